@@ -67,9 +67,21 @@ def test_a_sign_is_given_where_the_slope_is_two_standard_errors_from_zero(seed):
     response = values[:, 0] - values[:, 1] + random.normal(size=12)
     fits = [stats.linregress(column, response) for column in values.T]
 
-    signs = correlation_signs(Problem(inputs=Inputs(values), response=response))
+    signs = correlation_signs(Problem(inputs=Inputs(values), response=response), np.ones(8, bool))
 
     assert signs.tolist() == [np.sign(fit.slope) * (abs(fit.slope) > 2 * fit.stderr) for fit in fits]
+
+
+@given(st.integers(0, 10_000), st.floats(0, 1))
+def test_signs_of_some_sparse_columns_are_those_of_the_dense_table(seed, share):
+    random = np.random.default_rng(seed)
+    values, wanted = random.poisson(0.4, (60, 8)), random.random(8) < share
+    response = values[:, :4].sum(axis=1) - values[:, 4:].sum(axis=1) + random.normal(size=60)
+    every = correlation_signs(Problem(inputs=Inputs(values), response=response), np.ones(8, bool))
+
+    signs = correlation_signs(Problem(inputs=Inputs(sparse.csc_array(values)), response=response), wanted)
+
+    assert signs.tolist() == (every * wanted).tolist()
 
 
 def test_a_method_learns_nothing_of_where_the_data_came_from():

@@ -56,4 +56,4 @@ class _Fit(ProblemTask):
         scores = np.where(edges, importances, np.nan)
         if self.normalise and (total := importances[edges].sum()) > 0:
             scores /= total
-        return {"score": scores, "sign": correlation_signs(problem) * (scores > 0)}
+        return {"score": scores, "sign": correlation_signs(problem, scores > 0)}

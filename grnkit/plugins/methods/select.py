@@ -44,4 +44,4 @@ class _Select(ProblemTask):
         edges, kept = problem.edges, np.zeros_like(problem.candidates)
         kept[selection.kept] = True
         scores = np.where(edges, selection.confidence, np.nan)
-        return {"score": scores, "kept": kept & edges, "sign": correlation_signs(problem) * (scores > 0)}
+        return {"score": scores, "kept": kept & edges, "sign": correlation_signs(problem, scores > 0)}

@@ -2,24 +2,30 @@
 
 import numpy as np
 
-from grnkit.core import Array, Matrix, Problem, is_sparse
+from grnkit.core import Array, Bools, Matrix, Problem, is_sparse
 
 
-def correlation_signs(problem: Problem) -> Array:
-    """Return per column the sign of its weighted correlation r with the response.
+def correlation_signs(problem: Problem, wanted: Bools) -> Array:
+    """Return for each wanted column the sign of its weighted correlation r with the response.
 
     It is 0, unknown, where t^2 = r^2 (n - 2) / (1 - r^2) is under 4, n being the effective number of rows.
     """
-    values, squares = problem.inputs.encoded(_with_squares)
+    signs = np.zeros(len(wanted), np.int8)
     if not (total := problem.weights.sum()):
-        return np.zeros(values.shape[1], np.int8)
+        return signs
+    values, squares = problem.inputs.encoded(_with_squares)
+    columns: Bools | slice = slice(None)
+    if is_sparse(values) and 2 * np.count_nonzero(wanted) < len(wanted):  # as after boosting
+        columns, values = wanted, values[:, wanted]
+        squares = values.power(2)
     share = problem.weights / total
     response = problem.response - share @ problem.response
-    mean, covariance = np.array([share, share * response]) @ values
+    mean, covariance = share @ values, (share * response) @ values
     spread = (share @ squares - mean**2) * (share @ response**2)
     # Two rows lie exactly on the bar, and rounding must not decide them.
     clear = (spread > 0) & (covariance**2 * (1 / (share @ share) + 2) > 4.000001 * spread)
-    return (np.sign(covariance) * clear).astype(np.int8)
+    signs[columns] = np.sign(covariance) * clear
+    return signs * wanted
 
 
 def _with_squares(values: Matrix) -> tuple[Matrix, Matrix]:

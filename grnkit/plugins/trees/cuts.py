@@ -10,12 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grnkit.plugins.trees.compiling import Pointer, aligned, inlined
+from grnkit.plugins.trees.compiling import Pointer, aligned, inlined, outlined, skip
 from grnkit.plugins.trees.lanes import (
     CAN_PERMUTE,
     LANES,
     Vector,
+    gather,
     gather_pairs,
+    lane_numbers,
+    largest,
     load,
     maximum,
     minimum,
@@ -27,9 +30,10 @@ from grnkit.plugins.trees.lanes import (
 )
 from grnkit.plugins.trees.randomness import random_units
 from grnkit.plugins.trees.sorting import sort_lanes
+from grnkit.plugins.trees.table import Table, list_stored, row_slot
 
-MAX_SORTED = 1 << 16  # a key is a rank and a place in the node, 16 bits each
-_PLACE_MASK = MAX_SORTED - 1
+_PLACE_MASK = 0xFFFF  # a key is a rank and a place in the node, 16 bits each
+MAX_SORTED = _PLACE_MASK - LANES  # the places after the rows' are for `keys_without_zeros`
 _MAX_PERMUTED = 128 if CAN_PERMUTE else 0  # rows up to which shares and pulls are looked up in registers
 
 
@@ -40,8 +44,12 @@ class Scratch(NamedTuple):
     pairs_by_row: Pointer  # float32: the same by row of the table; zero between uses
     keys: Pointer  # uint32, a vector for each row of the node
     values: Pointer  # float32, the same memory
+    hits: Pointer  # uint32: see `list_stored`
+    hit_ranks: Pointer  # uint16
+    filled: Pointer  # uint32, by lane
     gains: Pointer  # float32, by drawn column; zero if it cannot be cut
     bounds: Pointer  # float32, by drawn column: the largest rank or value left of its cut
+    last_rows: Pointer  # uint32, by drawn column: see `best_presorted_cut`
 
 
 def make_scratch(rows: int, drawn: int) -> Scratch:
@@ -53,8 +61,12 @@ def make_scratch(rows: int, drawn: int) -> Scratch:
         pairs_by_row=aligned(2 * rows, np.float32),
         keys=vectors,
         values=vectors.view(np.float32),
+        hits=np.empty(LANES * (rows + 1), np.uint32),
+        hit_ranks=np.empty(LANES * rows, np.uint16),
+        filled=np.empty(LANES, np.uint32),
         gains=aligned(drawn, np.float32),
         bounds=aligned(drawn, np.float32),
+        last_rows=np.empty(drawn, np.uint32),
     )
 
 
@@ -65,8 +77,8 @@ def gain_of(share: Vector, pull: Vector) -> Vector:
 
 
 @inlined
-def _share_and_pull(scratch: Scratch, n: int, at: int, key: Vector) -> tuple[Vector, Vector]:
-    if n > _MAX_PERMUTED:
+def _share_and_pull(scratch: Scratch, n: int, at: int, key: Vector, packed: bool) -> tuple[Vector, Vector]:
+    if packed or n > _MAX_PERMUTED:
         return gather_pairs(scratch.pairs, scratch.keys, at, _PLACE_MASK)
     share, pull = permute(scratch.shares, 0, key), permute(scratch.pulls, 0, key)
     for block in range(2 * LANES, n, 2 * LANES):
@@ -77,16 +89,50 @@ def _share_and_pull(scratch: Scratch, n: int, at: int, key: Vector) -> tuple[Vec
 
 
 @inlined
-def best_cuts(scratch: Scratch, n: int) -> tuple[Vector, Vector]:
-    """From the ranks in `scratch.keys`: each lane's best gain, and the last rank left of that cut."""
-    keys = scratch.keys
+def ranks_to_keys(keys: Pointer, n: int) -> None:
     for i in range(n):
         store(keys, i * LANES, (load(keys, i * LANES) << 16) | i)
+
+
+@outlined
+def keys_without_zeros(
+    table: Table, scratch: Scratch, rows: Pointer, n: int, columns: Pointer, count: int
+) -> int:
+    """Make the keys of a sparse table, one for all the zeros of a lane. Return how many vectors they fill.
+
+    That key has the place n + lane. Shorter lanes are filled up with zeros of no weight.
+    """
+    keys, pairs, filled, hits = scratch.keys, scratch.pairs, scratch.filled, scratch.hits
+    zeros, weightless = skip(pairs, 2 * n), n + LANES
+    store(filled, 0, splat(0))
+    for lane in range(LANES + 1):
+        zeros[2 * lane], zeros[2 * lane + 1] = lane < LANES, 0
+    found = list_stored(table, rows, n, columns, count, hits)
+    for k in range(found):  # a loop of its own, so that these reads from far memory overlap
+        scratch.hit_ranks[k] = table.ranks[row_slot(table, rows[hits[k] >> 4], columns[hits[k] & 15])]
+    for k in range(found):
+        i, lane = hits[k] >> 4, hits[k] & 15
+        keys[filled[lane] * LANES + lane] = scratch.hit_ranks[k] << 16 | i
+        filled[lane] += 1
+        zeros[2 * lane] -= pairs[2 * i]
+        zeros[2 * lane + 1] -= pairs[2 * i + 1]
+    ends, zero = load(filled, 0), gather(table.ranks, 0, load(columns, 0)) << 16
+    length = min(n, largest(ends) + 1)
+    for i in range(length):
+        spare = zero | where(ends >= i, lane_numbers() + n, weightless)
+        store(keys, i * LANES, where(ends > i, load(keys, i * LANES), spare))
+    return length
+
+
+@inlined
+def best_cuts(scratch: Scratch, n: int, packed: bool) -> tuple[Vector, Vector]:
+    """From n vectors of keys: each lane's best gain, and the last rank left of that cut."""
+    keys = scratch.keys
     sort_lanes(keys, n)
     share_left = pull_left = best = splat(0.0)
     key = cut = load(keys, 0)
     for i in range(n - 1):
-        share, pull = _share_and_pull(scratch, n, i * LANES, key)
+        share, pull = _share_and_pull(scratch, n, i * LANES, key, packed)
         share_left, pull_left = share_left + share, pull_left + pull
         following = load(keys, (i + 1) * LANES)
         gain = where((key ^ following) > _PLACE_MASK, gain_of(share_left, pull_left), 0.0)

@@ -21,19 +21,21 @@ def for_random_cuts(matrix: Matrix) -> Table:
 
 def empty_table(rows: int, columns: int, stored: int, *, sparse: bool, ranked: bool) -> Table:
     """Room for a table with `stored` cells that are not zero."""
-    stride = 2 * -(-rows // 32) if sparse else 32 * -(-columns // 32)
-    values = aligned(columns + stored if sparse else rows * columns, np.float32)
+    stride, column_stride = (2 if sparse else 32) * -(-columns // 32), 2 * -(-rows // 32) * sparse
+    by_row = columns + stored if sparse else rows * stride
     ordered = (stored + 2 * LANES * columns) * ranked
     return Table(
         rows=rows,
         columns=columns,
         stride=stride,
+        column_stride=column_stride,
         sparse=sparse,
         ranked=ranked,
-        values=values,
-        index=np.zeros(columns * stride * sparse, np.uint32),
-        ranks=aligned((columns + stored if sparse else rows * stride) * ranked, np.uint16),
-        row_values=values if sparse or ranked else aligned(rows * stride, np.float32),
+        values=aligned(columns + stored if sparse else rows * columns, np.float32),
+        column_index=np.zeros(columns * column_stride, np.uint32),
+        ranks=aligned(by_row * ranked, np.uint16),
+        row_values=aligned(by_row * (not ranked), np.float32),
+        row_index=aligned(rows * stride * sparse, np.uint32),
         order=aligned(ordered, np.uint32),
         tie_ends=np.zeros(ordered // LANES, np.uint16),
         runs=np.zeros(2 * columns + 1, np.int64),
@@ -42,22 +44,25 @@ def empty_table(rows: int, columns: int, stored: int, *, sparse: bool, ranked: b
 
 def _encode(matrix: Matrix, *, ranked: bool) -> Table:
     rows, columns = matrix.shape
-    stored = int(matrix.count_nonzero() if is_sparse(matrix) else np.count_nonzero(matrix))
+    in_row = (matrix != 0).sum(axis=1)
+    stored = int(in_row.sum())
     sparse = stored < _SPARSE_BELOW * rows * columns
     table, next_slot = empty_table(rows, columns, stored, sparse=sparse, ranked=ranked), columns
+    next_in_row = columns + np.cumsum(in_row) - in_row
     for column in range(columns):
         at, exact = _nonzeros(matrix, column)
         values = _to_float32(exact, has_zeros=len(at) < rows)
         if sparse:
-            _write_index(table, column, at, next_slot)
-            slots = row_slots = next_slot + np.arange(len(at))
+            _write_indexes(table, column, at, next_slot, next_in_row)
+            slots, row_slots = next_slot + np.arange(len(at)), next_in_row[at]
             zeros, next_slot = slice(column, column + 1), next_slot + len(at)
+            next_in_row[at] += 1
         else:
             slots, row_slots = column * rows + at, at * table.stride + column
             zeros = slice(column, rows * table.stride, table.stride)
         table.values[slots] = values
         if ranked:
-            rising = np.argsort(values)
+            rising = np.argsort(values, kind="stable")  # so a walk through equal values goes through memory
             ranks, table.ranks[zeros] = _rank(values[rising])
             table.ranks[row_slots[rising]] = ranks
             _write_runs(table, column, at[rising], values[rising])
@@ -87,12 +92,16 @@ def _to_float32(values: Floats, *, has_zeros: bool) -> NDArray[np.float32]:
     return (values / (unit or 1)).astype(np.float32)
 
 
-def _write_index(table: Table, column: int, at: Ints, first_slot: int) -> None:
-    is_stored = np.zeros(16 * table.stride, bool)
+def _write_indexes(table: Table, column: int, at: Ints, first_slot: int, next_in_row: Ints) -> None:
+    is_stored = np.zeros(16 * table.column_stride, bool)
     is_stored[at] = True
-    entries = table.index.reshape(table.columns, -1, 2)[column]
+    entries = table.column_index.reshape(table.columns, -1, 2)[column]
     entries[:, 0] = np.packbits(is_stored, bitorder="little").view("<u4")
     entries[:, 1] = first_slot + np.searchsorted(at, 32 * np.arange(len(entries)))
+    entries = table.row_index[: table.rows * table.stride].reshape(table.rows, -1, 2)[:, column // 32]
+    entries[at, 0] |= np.uint32(1 << column % 32)
+    if column % 32 == 0:
+        entries[:, 1] = next_in_row
 
 
 def _rank(values: NDArray[np.float32]) -> tuple[Ints, int]:

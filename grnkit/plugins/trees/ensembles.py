@@ -142,7 +142,7 @@ def _grow_all(
         _sample_rows(plan, book)
         size = grow(job, nodes, book.falls, predicts)
         if predicts:
-            predict(cells, nodes, size, book.tree_weights, book.fitted)
+            predict(cells, nodes, size, book.fitted)
         if plan.predicts:
             _record(cells.rows, book)
         if plan.rate > 0:

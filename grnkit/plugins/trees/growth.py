@@ -15,7 +15,7 @@ _NODES_A_ROUND = 100  # then the small nodes get their turn, while their rows ar
 
 
 class Tree(NamedTuple):
-    """Node 0 is the root. A node holds rows[start : start + size]."""
+    """Node 0 is the root. A node holds rows[start : start + size]. Rows of no weight follow the root's."""
 
     rows: Pointer  # uint32
     start: Pointer  # int32, by node, as are all below
@@ -35,7 +35,7 @@ def make_tree(rows: int) -> Tree:
     weight, mean = np.empty((2, 2 * rows))
     threshold, queues = np.empty(2 * rows, np.float32), np.full(_LARGE + 1, -1, np.int32)
     return Tree(
-        np.empty(rows + 1, np.uint32),
+        np.empty(rows, np.uint32),
         start,
         size,
         depth,
@@ -126,7 +126,7 @@ def grow(job: Job, tree: Tree, falls: Pointer, predicts: bool) -> int:
     """
     n, weight, total = 0, 0.0, 0.0
     for row in range(job.table.rows):
-        tree.rows[n] = row
+        tree.rows[n] = tree.rows[job.table.rows - 1 - (row - n)] = row
         n += job.weights[row] > 0
         weight, total = weight + job.weights[row], total + job.weights[row] * job.response[row]
     _add_node(job, tree, 0, 0, n, 0, weight, total)
@@ -143,15 +143,14 @@ def grow(job: Job, tree: Tree, falls: Pointer, predicts: bool) -> int:
 
 
 @inlined
-def predict(table: Table, tree: Tree, nodes: int, weights: Pointer, fitted: Pointer) -> None:
+def predict(table: Table, tree: Tree, nodes: int, fitted: Pointer) -> None:
     """Write the tree's value for every row. Only rows that it was not grown on need to walk it."""
     for node in range(nodes):
         if tree.column[node] < 0:
             for i in range(tree.start[node], tree.start[node] + tree.size[node]):
                 fitted[tree.rows[i]] = tree.mean[node]
-    for row in range(table.rows):
-        if weights[row] == 0:
-            node = 0
-            while tree.column[node] >= 0:
-                node = tree.left[node] + (value_at(table, row, tree.column[node]) > tree.threshold[node])
-            fitted[row] = tree.mean[node]
+    for i in range(tree.size[0], table.rows):
+        node, row = 0, tree.rows[i]
+        while tree.column[node] >= 0:
+            node = tree.left[node] + (value_at(table, row, tree.column[node]) > tree.threshold[node])
+        fitted[row] = tree.mean[node]

@@ -111,6 +111,34 @@ def store(_: Any, pointer: Any, offset: Any, vector: Any) -> Any:
 
 
 @primitive
+def store_some(_: Any, pointer: Any, offset: Any, vector: Any, mask: Any) -> Any:
+    """Store the lanes of the mask side by side. The rest of a whole vector is overwritten too."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
+        pointer, at, vector, mask = args
+        if CAN_PERMUTE:
+            name = "llvm.x86.avx512.mask.compress.v16i32"
+            emit_store(builder, pointer, at, _call(builder, name, vector.type, vector, vector, mask))
+            return
+        for lane in map(_I32, range(LANES)):
+            emit_store(builder, pointer, at, builder.extract_element(vector, lane))
+            at = builder.add(at, builder.zext(builder.extract_element(mask, lane), _I64))
+
+    return types.void(pointer, types.intp, INTEGERS, MASK), emit
+
+
+@primitive
+def prefetch(_: Any, pointer: Any, offset: Any) -> Any:
+    """Start bringing pointer[offset] into the cache. Any address is safe."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
+        address = builder.bitcast(builder.gep(args[0], [args[1]]), cgutils.voidptr_t)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
+
+    return types.void(pointer, types.intp), emit
+
+
+@primitive
 def gather(_: Any, pointer: Any, offset: Any, indices: Any) -> Any:
     """Lane i is pointer[offset + indices[i]]."""
 
@@ -155,7 +183,8 @@ def permute(_: Any, pointer: Any, offset: Any, indices: Any) -> Any:
         register = ir.VectorType(element, count)
         low, high = (emit_load(builder, table, _I64(start), register) for start in (0, count))
         if element != _I16:
-            return _call(builder, "llvm.x86.avx512.vpermi2var.ps.512", register, low, indices, high)
+            name = f"llvm.x86.avx512.vpermi2var.{'d' if element == _I32 else 'ps'}.512"
+            return _call(builder, name, register, low, indices, high)
         words = _call(
             builder,
             "llvm.x86.avx512.vpermi2var.hi.512",

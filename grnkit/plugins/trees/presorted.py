@@ -6,10 +6,11 @@ runs of a column are walked from the outside in, and its zeros are never visited
 
 import numpy as np
 
-from grnkit.plugins.trees.compiling import Pointer, f32, inlined
+from grnkit.plugins.trees.compiling import Pointer, f32, i64, inlined
 from grnkit.plugins.trees.cuts import gain_of
 from grnkit.plugins.trees.lanes import (
     LANES,
+    Vector,
     count_lanes,
     gather_pairs,
     lane_numbers,
@@ -17,6 +18,7 @@ from grnkit.plugins.trees.lanes import (
     last_lane,
     load,
     maximum,
+    prefetch,
     running_sum,
     splat,
     to_mask,
@@ -26,15 +28,38 @@ from grnkit.plugins.trees.table import Table, value_at
 
 
 @inlined
-def best_presorted_cut(table: Table, pairs_by_row: Pointer, n: int, column: int) -> tuple[float, float]:
-    """The best gain of a column in a node of n rows, and the largest value left of that cut."""
-    best_gain, bound = f32(0), f32(0)
-    for positive in range(2):
-        run, ahead = 2 * column + positive, n
+def _read(table: Table, pairs_by_row: Pointer, at: int) -> tuple[Vector, Vector]:
+    """The shares and pulls of the next 16 rows in `order`."""
+    prefetch(table.order, at + 32 * LANES)
+    return gather_pairs(pairs_by_row, table.order, at, 0xFFFFFFFF)
+
+
+@inlined
+def _pass_ties(table: Table, pairs_by_row: Pointer, at: int) -> tuple[int, int, Vector, Vector]:
+    """Pass whole vectors of equal values, as in counts. Return where they end, and the node's part."""
+    passed, share, pull = 0, splat(0.0), splat(0.0)
+    while not table.tie_ends[at >> 4]:
+        shares, pulls = _read(table, pairs_by_row, at)
+        share, pull, passed = share + shares, pull + pulls, passed + count_lanes(shares > 0.0)
+        at += LANES
+    return at, passed, share, pull
+
+
+@inlined
+def best_presorted_cut(table: Table, pairs_by_row: Pointer, n: int, column: int) -> tuple[float, int]:
+    """The best gain of a column in a node of n rows, and the last row passed before that cut."""
+    best_gain, row = f32(0), 0
+    for run in range(2 * column, 2 * column + 2):
         share = pull = best = splat(0.0)
-        cut, at = splat(0), table.runs[run]
+        cut, at, ahead = splat(0), table.runs[run], n
         while ahead and at < table.runs[run + 1]:
-            shares, pulls = gather_pairs(pairs_by_row, table.order, at, 0xFFFFFFFF)
+            if not table.tie_ends[at >> 4]:
+                at, passed, shares, pulls = _pass_ties(table, pairs_by_row, at)
+                ahead -= passed
+                if not ahead:
+                    break
+                share, pull = share + last_lane(running_sum(shares)), pull + last_lane(running_sum(pulls))
+            shares, pulls = _read(table, pairs_by_row, at)
             share, pull = last_lane(share) + running_sum(shares), last_lane(pull) + running_sum(pulls)
             gain = where(to_mask(table.tie_ends[at >> 4]) & (share > 0.0), gain_of(share, pull), 0.0)
             ahead -= count_lanes(shares > 0.0)
@@ -44,6 +69,12 @@ def best_presorted_cut(table: Table, pairs_by_row: Pointer, n: int, column: int)
             at += LANES
         top = largest(best)
         if top > best_gain:
-            value = value_at(table, largest(where(best >= top, cut, 0)), column)
-            best_gain, bound = top, np.nextafter(value, f32(0)) if positive else value
-    return best_gain, bound
+            best_gain, row = top, i64(largest(where(best >= top, cut, 0)))
+    return best_gain, row
+
+
+@inlined
+def bound_of_cut(table: Table, row: int, column: int) -> float:
+    """The largest value left of the cut that follows this row."""
+    value = value_at(table, row, column)
+    return np.nextafter(value, f32(0)) if value > 0 else value

@@ -3,15 +3,23 @@
 from typing import NamedTuple
 
 from grnkit.plugins.trees.compiling import Pointer, f32, i64, inlined, outlined, skip
-from grnkit.plugins.trees.cuts import MAX_SORTED, Scratch, best_cuts, random_cuts
+from grnkit.plugins.trees.cuts import (
+    MAX_SORTED,
+    Scratch,
+    best_cuts,
+    keys_without_zeros,
+    random_cuts,
+    ranks_to_keys,
+)
 from grnkit.plugins.trees.draws import Deck, deal, deal_next
 from grnkit.plugins.trees.lanes import LANES, lane_numbers, largest, load, maximum, splat, store, where
-from grnkit.plugins.trees.presorted import best_presorted_cut
+from grnkit.plugins.trees.presorted import best_presorted_cut, bound_of_cut
 from grnkit.plugins.trees.randomness import random_below, random_lanes, random_unit
 from grnkit.plugins.trees.table import Table, fetch, level_at, value_at
 
 _TIE = f32(1 - 2e-6)  # gains this close to the best differ only by rounding
 _SORTING_COST = 2  # of a cell, against passing one in a presorted column
+_SPARSE_SORTING_COST = 1  # zeros are looked up, but not sorted
 
 
 class Rules(NamedTuple):
@@ -105,7 +113,7 @@ def _score_presorted(job: Job, node: Node, count: int) -> None:
         pairs[2 * node.rows[i]], pairs[2 * node.rows[i] + 1] = _share_and_pull(job, node, i)
     for k in range(count):
         column = i64(job.deck.drawn[k])
-        scratch.gains[k], scratch.bounds[k] = best_presorted_cut(job.table, pairs, node.size, column)
+        scratch.gains[k], scratch.last_rows[k] = best_presorted_cut(job.table, pairs, node.size, column)
     for i in range(node.size):
         pairs[2 * node.rows[i]] = pairs[2 * node.rows[i] + 1] = 0
 
@@ -120,10 +128,17 @@ def _score_in_lanes(job: Job, node: Node, count: int) -> None:
     for at in range(0, count, LANES):
         columns, lanes = skip(job.deck.drawn, at), min(LANES, count - at)
         if table.ranked:
-            fetch(table, table.ranks, node.rows, n, columns, lanes, in_order, scratch.keys)
-            gains, bounds = best_cuts(scratch, n)
+            length, packed = n, table.sparse and n > LANES
+            if packed:
+                length = keys_without_zeros(table, scratch, node.rows, n, columns, lanes)
+            else:
+                fetch(table, table.ranks, node.rows, n, columns, lanes, in_order, scratch.hits, scratch.keys)
+                ranks_to_keys(scratch.keys, n)
+            gains, bounds = best_cuts(scratch, length, packed)
         else:
-            fetch(table, table.row_values, node.rows, n, columns, lanes, in_order, scratch.values)
+            fetch(
+                table, table.row_values, node.rows, n, columns, lanes, in_order, scratch.hits, scratch.values
+            )
             gains, bounds = random_cuts(scratch, n, job.state)
         store(scratch.bounds, at, bounds)
         store(scratch.gains, at, gains)
@@ -146,7 +161,7 @@ def _winner(job: Job, count: int) -> int:
 
 @inlined
 def _prefers_presorted(table: Table, n: int, count: int) -> bool:
-    sorting = _SORTING_COST * n * ((count + LANES - 1) & -LANES)
+    sorting = (_SPARSE_SORTING_COST if table.sparse else _SORTING_COST) * n * ((count + LANES - 1) & -LANES)
     passing = count * table.runs[2 * table.columns]  # over all columns, so `sorting` is scaled to match
     return table.ranked and n > LANES and (n > MAX_SORTED or sorting * table.columns > passing)
 
@@ -163,7 +178,9 @@ def _search(job: Job, node: Node, count: int) -> Split:
     k = _winner(job, count)
     if k < 0:
         return Split(-1, f32(0), False, False)
-    return Split(i64(job.deck.drawn[k]), scratch.bounds[k], not presorted, table.ranked)
+    column = i64(job.deck.drawn[k])
+    bound = bound_of_cut(table, scratch.last_rows[k], column) if presorted else scratch.bounds[k]
+    return Split(column, bound, not presorted, table.ranked)
 
 
 @inlined

@@ -67,6 +67,25 @@ def test_a_stump_gains_as_much_as_scikit_learns(data):
     )
 
 
+@given(
+    st.sampled_from([3, 40, 600, 2100]), st.sampled_from([5, 17, 40, 600]), st.booleans(), st.integers(0, 999)
+)
+def test_a_stump_on_sparse_counts_gains_as_much_as_scikit_learns(columns, used, signed, seed):
+    # The number of rows in use decides how the engine searches, and the width how it finds a row's cells.
+    random = np.random.default_rng(seed)
+    x = random.poisson(np.r_[9, np.full(columns - 1, 0.1)], (600, columns)) * (random.random((600, 1)) < 0.5)
+    x = x * random.choice([1.0, -1.0 if signed else 1.0], x.shape)
+    weights = np.where(x[:, 0] != 0, 1, 1e-3) * random.uniform(0.1, 1, 600)
+    weights[np.argsort(-weights if seed % 2 else random.random(600))[used:]] = 0
+    y = np.sign(x[:, -1]) + random.normal(size=600)
+    peer = DecisionTreeRegressor(max_depth=1).fit(x, y, weights)
+
+    stump = RandomForest(trees=1, features="all", bootstrap=False, max_depth=1)
+    ours = fit(stump, sparse.csc_array(x), y, weights=weights)
+
+    assert weights @ (ours.predictions - y) ** 2 == pytest.approx(weights @ (peer.predict(x) - y) ** 2, 1e-4)
+
+
 def test_unseen_rows_are_cut_at_the_midpoint():
     x, weights = np.array([[0.0], [1], [9], [10], [4.9], [5.1]]), np.array([1.0, 1, 1, 1, 0, 0])
 
