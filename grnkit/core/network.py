@@ -1,6 +1,7 @@
 """What a method returns: scored edges from regulators to targets."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import attrs
@@ -8,6 +9,7 @@ import numpy as np
 
 from grnkit.core.arrays import Array, Bools, Floats, Ints, read_only
 from grnkit.core.names import STIMULUS_PREFIX, name_hash, positions
+from grnkit.core.ranking import best_first
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -81,35 +83,21 @@ class Network:
             model=None,
         )
 
+    @cached_property
+    def _name_hashes(self) -> tuple[Array, Array]:
+        return (
+            np.array([name_hash(name) for name in self.regulators], np.uint64),
+            np.array([name_hash(">" + name) for name in self.targets], np.uint64),
+        )
+
     def tie_breaks(self, rows: Ints, columns: Ints) -> Array:
         """Return a shuffle that depends on names alone, so that no file's order can settle a tie."""
-        of_rows = np.array([name_hash(name) for name in self.regulators], np.uint64)
-        of_columns = np.array([name_hash(">" + name) for name in self.targets], np.uint64)
+        of_rows, of_columns = self._name_hashes
         return (of_rows[rows] ^ of_columns[columns]) * np.uint64(0x9E3779B97F4A7C15)
 
     def ranking(self, top: int | None = None, among: Bools | None = None) -> tuple[Ints, Ints]:
         """Return the row and column of the ``top`` candidates (``among`` these), best first."""
-        wanted = self.candidates if among is None else self.candidates & among
-        if top is not None and top < np.count_nonzero(wanted):
-            wanted = self._best(wanted, top)
-        rows, columns = np.nonzero(wanted)
-        order = np.lexsort((self.tie_breaks(rows, columns), -self.scores[rows, columns]))
-        return rows[order], columns[order]
-
-    def _best(self, wanted: Bools, top: int) -> Bools:
-        """Narrow a mask to its best entries without sorting the others, which may be tens of millions."""
-        scores = self.scores[wanted]
-        scores.partition(-max(top, 1))
-        cut = scores[-max(top, 1)]
-        del scores
-        best, tied = wanted & (self.scores > cut), np.flatnonzero(wanted & (self.scores == cut))
-        room, kept = top - np.count_nonzero(best), tied[:0]
-        for start in range(0, len(tied), 1 << 21):
-            kept = np.r_[kept, tied[start : start + (1 << 21)]]
-            if room < len(kept):
-                kept = kept[np.argpartition(self.tie_breaks(*np.divmod(kept, best.shape[1])), room)[:room]]
-        best[np.divmod(kept, best.shape[1])] = True
-        return best
+        return best_first(self.scores, among, top, self.tie_breaks)
 
     def edges(self, top: int | None = None, *, selected_only: bool = False) -> "pd.DataFrame":
         """Return a table of regulator, target, score, sign and selected, best first."""

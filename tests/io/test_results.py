@@ -1,3 +1,4 @@
+import io
 import json
 import os
 from pathlib import Path
@@ -6,11 +7,14 @@ import attrs
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import sparse
 
 import grnkit
 from grnkit.core import EdgeList, FittedModel, InputError
 from grnkit.core.keys import digest
+from grnkit.io.results import edges as edges_module
 from grnkit.io.results import result as result_module
 from grnkit.io.results.archive import load_archive, save_archive
 from grnkit.io.results.folder import OutputFolder
@@ -48,13 +52,32 @@ def test_an_archive_holds_the_whole_object(value, tmp_path):
 
 def test_a_cut_edge_list_says_so_and_the_network_stays_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(result_module, "MAX_EDGES", 7)
-    monkeypatch.setattr(result_module, "_ROWS_AT_ONCE", 3)
+    monkeypatch.setattr(edges_module, "_ROWS_AT_ONCE", 3)
     network = run(tmp_path)
     written = pd.read_csv(tmp_path / "edges.tsv", sep="\t", float_precision="round_trip")
 
     assert written.iloc[:, :3].equals(network.edges(7).iloc[:, :3])
     assert grnkit.Result(tmp_path).record["edges"] == {"candidates": 30, "written": 7, "cut": True}
     assert grnkit.load(tmp_path).edges().equals(network.edges())
+
+
+@given(
+    st.lists(st.text('ab \t\n",é', min_size=1, max_size=4), min_size=2, max_size=2, unique=True),
+    st.sampled_from([np.float32, np.float64]),
+    st.lists(st.floats(width=32), min_size=8, max_size=8),
+)
+def test_edges_read_back_as_if_pandas_had_written_them(tmp_path_factory, names, dtype, numbers):
+    scores, fact = np.reshape(numbers, (2, 2, 2)).astype(dtype)
+    facts = {"p": fact, "count": np.eye(2, dtype=int), names[0]: np.array([names, names])}
+    network = grnkit.Network(
+        regulators=names, targets=names, scores=scores, edge_facts=facts, symbols={names[0]: names[1]}
+    )
+    path = tmp_path_factory.mktemp("edges") / "edges.tsv"
+
+    edges_module.write_edges(network, *network.ranking(), path)
+
+    expected = io.StringIO(network.edges().to_csv(sep="\t", index=False))
+    pd.testing.assert_frame_equal(pd.read_csv(path, sep="\t"), pd.read_csv(expected, sep="\t"))
 
 
 def test_a_new_result_replaces_only_the_old_result(tmp_path):

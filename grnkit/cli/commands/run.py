@@ -66,9 +66,11 @@ def _print_edges(network: "Network") -> None:
     def label(gene: str) -> str:
         return network.symbols.get(gene) or gene
 
+    candidates = network.candidates.sum(axis=1)
+
     def count(rows: Any) -> str:
-        chosen = "" if network.selected is None else f", {network.selected[rows].sum():,} selected"
-        return f"{network.candidates[rows].sum():,}{chosen}"
+        chosen = "" if network.selected is None else f", {network.selected.sum(axis=1) @ rows:,} selected"
+        return f"{candidates @ rows:,}{chosen}"
 
     # A stimulus is easy to find, and its edges would crowd out those between genes.
     genes = ~np.isin(network.regulators, network.stimuli)

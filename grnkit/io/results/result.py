@@ -14,10 +14,10 @@ import numpy as np
 from grnkit.core import Dataset, EdgeList, InputError, Network
 from grnkit.io.results import folder as files
 from grnkit.io.results.archive import load_archive, save_archive
+from grnkit.io.results.edges import write_edges
 
 FORMAT_VERSION = 1
 MAX_EDGES = 2_000_000  # in edges.tsv; network.npz is never cut
-_ROWS_AT_ONCE = 100_000
 
 
 def write_result(
@@ -29,13 +29,7 @@ def write_result(
     record: Mapping[str, Any],
 ) -> None:
     rows, columns = network.ranking(MAX_EDGES)
-    with (folder / files.EDGES).open("w", encoding="utf-8", newline="") as file:
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            table = network.edge_table(*(at[start : start + _ROWS_AT_ONCE] for at in (rows, columns)))
-            for name in table.select_dtypes(["bool", "boolean"]):
-                truth = table[name].astype("boolean").to_numpy(np.int8, na_value=2)
-                table[name] = np.array(["false", "true", ""], object)[truth]
-            table.to_csv(file, sep="\t", index=False, header=not start, lineterminator="\n")
+    write_edges(network, rows, columns, folder / files.EDGES)
     (folder / files.RECIPE).write_text(recipe, encoding="utf-8")
     save_archive(network, folder / files.NETWORK)
     save_archive(data, folder / files.DATA)
