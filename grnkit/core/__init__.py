@@ -27,7 +27,7 @@ from grnkit.core.interfaces.evaluation import Evaluation, Evaluator
 from grnkit.core.interfaces.inference import Combiner, Method, Model
 from grnkit.core.interfaces.prediction import Predictor
 from grnkit.core.interfaces.solvers import Fit, Regressor, Selection, Selector
-from grnkit.core.keys import NOT_IN_KEY
+from grnkit.core.keys import NOT_IN_KEY, NOT_IN_STREAM
 from grnkit.core.names import STIMULUS_PREFIX, natural_key, positions, self_pairs
 from grnkit.core.network import FittedModel, Network
 from grnkit.core.problem import Inputs, Problem, Problems
@@ -40,6 +40,7 @@ __all__ = [
     "MAX_LEVELS",
     "MAX_RULE_INPUTS",
     "NOT_IN_KEY",
+    "NOT_IN_STREAM",
     "STIMULUS_PREFIX",
     "Array",
     "Arrays",

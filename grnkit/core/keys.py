@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 
 NOT_IN_KEY = {"in_key": False}  # metadata for a field that cannot change a result
+NOT_IN_STREAM = {"in_stream": False}  # for one whose values should all get the same random numbers
 
 
 def digest(value: object) -> str:
@@ -42,7 +43,7 @@ def _parts(value: object, with_data: bool) -> Iterator[object]:
     elif attrs.has(kind := type(value)):
         yield (kind.__module__, kind.__qualname__) if with_data else getattr(kind, "name", kind.__name__)
         for field in attrs.fields(kind):
-            if field.metadata.get("in_key", True):
+            if field.metadata.get("in_key", True) and (with_data or field.metadata.get("in_stream", True)):
                 yield field.name
                 yield from _parts(getattr(value, field.name), with_data)
     elif isinstance(value, Mapping):

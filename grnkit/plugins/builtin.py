@@ -4,6 +4,7 @@ from pathlib import Path
 
 from grnkit.core import Component, hookimpl
 from grnkit.core.registry import components_among
+from grnkit.plugins.combiners.average import Average
 from grnkit.plugins.combiners.product import Product
 from grnkit.plugins.combiners.prune_and_mix import PruneAndMix
 from grnkit.plugins.combiners.rank_average import RankAverage
@@ -68,6 +69,7 @@ __all__ = [
     "AsGiven",
     "Associate",
     "Automatic",
+    "Average",
     "Blend",
     "Boosting",
     "Clusters",

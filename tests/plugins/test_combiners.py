@@ -7,12 +7,20 @@ from hypothesis.extra.numpy import arrays
 from scipy.stats import rankdata
 
 from grnkit.core import InputError, Network
+from grnkit.plugins.combiners.average import Average
 from grnkit.plugins.combiners.product import Product
 from grnkit.plugins.combiners.rank_average import RankAverage
 from tests.toy_data import square_network
 
 networks = arrays(float, (4, 4), elements=st.integers(0, 5)).map(square_network)
 PAIRS = ~np.eye(4, dtype=bool)
+
+
+@given(networks, networks)
+def test_an_average_is_numpys(first, second):
+    merged = Average(weights=(1, 3)).checked_combine([first, second])
+
+    np.testing.assert_allclose(merged.scores, np.average([first.scores, second.scores], 0, [1, 3]))
 
 
 @given(networks, networks)

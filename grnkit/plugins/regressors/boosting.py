@@ -1,10 +1,12 @@
 """Gradient boosting of squared error."""
 
+from typing import Literal
+
 import attrs
 import numpy as np
 from attrs.validators import ge, gt, le
 
-from grnkit.core import Fit, Problem
+from grnkit.core import NOT_IN_STREAM, Fit, Problem
 from grnkit.plugins.regressors.trees import TREES, Features, TreeRegressor
 
 
@@ -16,7 +18,8 @@ class Boosting(TreeRegressor):
     Boosting ends after ``trees`` trees, or once the last ``patience`` improvements sum to less than
     zero (0 never stops early). With ``paired``, an improvement compares the same rows before and
     after the tree. Without, it compares them with the previous tree's unseen rows, as scikit-learn
-    1.9 does; that is mostly noise, and stops much sooner.
+    1.9 does; that is mostly noise, and stops much sooner. ``cuts`` are the best of each input
+    tried, or random as in ``extra-trees``.
 
     Importances are each input's share of the fall in the weighted sum of squares, times the number
     of trees grown. The other fields are those of ``random-forest``.
@@ -32,11 +35,13 @@ class Boosting(TreeRegressor):
     subsample: float = attrs.field(default=0.9, validator=[gt(0), le(1)])
     patience: int = attrs.field(default=25, validator=[ge(0), le(10**7)])
     paired: bool = False
+    cuts: Literal["best", "random"] = attrs.field(default="best", metadata=NOT_IN_STREAM)
 
     def fit(self, problem: Problem, random: np.random.Generator) -> Fit:
         grown = self.grow(
             problem,
             random,
+            random_cuts=self.cuts == "random",
             rate=float(self.rate),
             subsample=float(self.subsample),
             patience=self.patience,

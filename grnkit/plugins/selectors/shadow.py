@@ -1,11 +1,22 @@
 import math
 from statistics import NormalDist
+from typing import Literal
 
 import attrs
 import numpy as np
 from attrs.validators import ge, gt, le, lt
 
-from grnkit.core import Bools, Dataset, InputError, Ints, Problem, Regressor, Selection, Selector
+from grnkit.core import (
+    NOT_IN_STREAM,
+    Dataset,
+    Floats,
+    InputError,
+    Ints,
+    Problem,
+    Regressor,
+    Selection,
+    Selector,
+)
 
 _MAX_CELLS = 10_000_000  # each fit copies them twice
 
@@ -22,6 +33,8 @@ class Shadow(Selector):
 
     exceeds the `level` quantile of the standard normal distribution: 39 wins of 100 at .01. So the
     test rejects only inputs that do clearly worse than chance, and keeps even weak ones.
+    An input can `lose` its `ties`, as in the paper, or `split` them with its copy. Split them where
+    a fit uses only some of the inputs, or an input is rejected merely because neither was used.
     """
 
     name = "shadow"
@@ -30,6 +43,7 @@ class Shadow(Selector):
     regressor: Regressor
     repeats: int = attrs.field(default=100, validator=[ge(1), le(10**6)])
     level: float = attrs.field(default=0.01, validator=[gt(0), lt(1)])
+    ties: Literal["lose", "split"] = attrs.field(default="lose", metadata=NOT_IN_STREAM)
 
     def check(self, data: Dataset) -> None:
         if len(data.samples) * len(data.regulators) > _MAX_CELLS:
@@ -53,8 +67,8 @@ class Shadow(Selector):
             kept=best_first[wins[best_first] >= self.wins_needed], confidence=wins / self.repeats
         )
 
-    def _contest(self, problem: Problem, columns: Ints, random: np.random.Generator) -> Bools:
-        """Fit once, and say which of the columns beat their copies."""
+    def _contest(self, problem: Problem, columns: Ints, random: np.random.Generator) -> Floats:
+        """Fit once, and return each column's share of the win against its copy."""
         from grnkit.plugins.selectors.shadowed_inputs import ShadowedInputs
 
         count = len(columns)
@@ -67,4 +81,4 @@ class Shadow(Selector):
             needs_predictions=False,
         )
         importances = self.regressor.checked_fit(doubled, random).importances
-        return importances[:count] > importances[count:]
+        return np.heaviside(importances[:count] - importances[count:], 0.5 if self.ties == "split" else 0)

@@ -32,7 +32,7 @@ def make_deck(pool: Ints, hand: int, priors: Floats | None, twins: Ints | None) 
     size = len(pool)
     priors = priors if size else None
     deals_all = hand >= size and priors is None
-    everyone = pool if twins is None else np.union1d(pool, twins[pool])
+    everyone = pool if twins is None else np.flatnonzero(np.bincount(np.concatenate([pool, twins[pool]])))
     drawn = aligned(2 * size, np.uint32)
     drawn[: len(everyone)] = everyone
     return Deck(

@@ -1,8 +1,10 @@
+import attrs
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.tree import ExtraTreeRegressor
 
 from grnkit.core import Inputs, Problem
 from grnkit.plugins.regressors.boosting import Boosting
@@ -29,6 +31,22 @@ def test_without_chance_it_is_scikit_learns():
 
     np.testing.assert_allclose(fit.predictions, peer.predict(problem.inputs.values), atol=1e-9)
     np.testing.assert_allclose(fit.importances, 30 * peer.feature_importances_, atol=1e-6)
+
+
+def test_stumps_with_random_cuts_fit_as_boosted_extra_trees_of_scikit_learn_do():
+    problem, stump = problem_with(signal=1), ExtraTreeRegressor(max_depth=1)
+    x, fitted = problem.inputs.values, np.average(problem.response, weights=problem.weights)
+    for seed in range(1500):  # so many small steps that chance averages out
+        stump.set_params(random_state=seed).fit(x, problem.response - fitted, problem.weights)
+        fitted = fitted + 0.002 * stump.predict(x)
+    ours = Boosting(trees=1500, rate=0.002, max_depth=1, features="all", subsample=1, patience=0)
+
+    best, random = (
+        attrs.evolve(ours, cuts=cuts).fit(problem, np.random.default_rng(0)).predictions
+        for cuts in ("best", "random")
+    )
+
+    assert np.std(random - fitted) < 0.015 < 0.03 < np.std(best - fitted)
 
 
 def test_it_stops_about_when_scikit_learns_monitor_would():

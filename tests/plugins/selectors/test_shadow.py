@@ -58,6 +58,20 @@ def test_a_tie_is_no_win():
     assert not selection.kept.size
 
 
+def test_split_ties_keep_inputs_that_a_small_forest_has_no_room_for():
+    x = np.random.default_rng(0).normal(size=(10, 200))
+    problem, tree = Problem(inputs=Inputs(x), response=x[:, 0]), ExtraTrees(trees=1)
+
+    lost, split = (
+        Shadow(regressor=tree, ties=ties).select(problem, np.random.default_rng(0))
+        for ties in ("lose", "split")
+    )
+
+    assert len(lost.kept) < 5 < 195 < len(split.kept)
+    assert split.kept[0] == 0
+    assert split.confidence[1:].mean() == pytest.approx(0.5, abs=0.01)
+
+
 def test_an_input_that_never_wins_is_not_kept_however_few_the_repeats():
     assert Shadow(regressor=Correlation(), repeats=2).wins_needed == 1
 
