@@ -18,7 +18,7 @@ from scipy.signal import lfilter
 import grnkit
 from grnkit.core import Dataset, EdgeList, Method, Network, Registry, Run, Samples, from_table
 from grnkit.evaluation.candidates import find_candidates
-from grnkit.io.edge_lists import read_gold
+from grnkit.io.edges.reading import read_gold
 from grnkit.plugins.probabilities.known_edges import KnownEdges
 from grnkit.plugins.probabilities.regulons import Regulons
 

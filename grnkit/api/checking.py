@@ -11,9 +11,9 @@ from grnkit.api import recipes
 from grnkit.api.preparation import cleaned, vetted
 from grnkit.api.reading import read_with, with_options
 from grnkit.core import Dataset, EdgeList, InputError, Registry, counted, some
+from grnkit.core.matrices import stored
 from grnkit.core.samples import PERTURBATIONS
-from grnkit.io.edge_lists import read_gold
-from grnkit.io.matrices import stored
+from grnkit.io.edges.reading import read_gold
 from grnkit.io.options import ReadOptions
 from grnkit.io.writing import inert, sample_sheet, write_table
 
@@ -65,9 +65,8 @@ class Checked:
             []
             if self.gold is None
             else [
-                f"Gold standard: {self.gold['candidates']:,} of its {counted(self.gold['edges'], 'edge')}"
-                " are candidates,"
-                f" from {counted(self.gold['regulators'], 'regulator')}."
+                f"Gold standard: {self.gold['candidates']:,} of its {counted(self.gold['edges'], 'edge')} are"
+                f" candidates, from {counted(self.gold['regulators'], 'regulator')}."
             ]
         )
         reasons = {
@@ -170,8 +169,7 @@ def describe(data: Dataset) -> list[str]:
         named = f" ({some(samples.courses, 4)})" if len(points) > 1 else ""
         lines.append(
             f"{counted(len(series), 'time series')}{conditions}{named}, with"
-            f" {_span(min(points), max(points))} times"
-            f"{' each' if len(points) > 1 else ''}:"
+            f" {_span(min(points), max(points))} times{' each' if len(points) > 1 else ''}:"
             f" {', '.join(shown if len(shown) <= 13 else [*shown[:4], '...', shown[-1]])}."
         )
     if steady := int(samples.steady.sum()):

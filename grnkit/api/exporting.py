@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from grnkit.core import InputError, Network, did_you_mean
 from grnkit.io import logic
-from grnkit.io.edge_lists import read_network
 from grnkit.io.edges import exports
+from grnkit.io.edges.reading import read_network
 from grnkit.io.results import folder
 from grnkit.io.results.result import Result
 
@@ -62,7 +60,7 @@ def export(
     if selected_only and network.selected is not None:
         among &= network.selected
     if name in _GENES_ONLY:
-        among[np.isin(network.regulators, network.stimuli)] = False
+        among[network.is_stimulus] = False
     if name in _ZEROS_LEFT_OUT:
         among &= network.scores != 0
     rows, columns = network.ranking(top, among)

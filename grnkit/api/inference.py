@@ -31,7 +31,7 @@ from grnkit.core import (
 from grnkit.core.execution.checkpoints import Checkpoints
 from grnkit.core.execution.cluster import Cluster
 from grnkit.core.execution.threads import Executor, Threads, available_cores, one_blas_thread
-from grnkit.io.edge_lists import read_gold
+from grnkit.io.edges.reading import read_gold
 from grnkit.io.options import ReadOptions
 from grnkit.io.results.folder import OutputFolder
 from grnkit.io.results.result import Result, write_result
@@ -92,9 +92,8 @@ class Job:
     ) -> "Job":
         """What is given here wins over what the recipe says."""
         started, registry = time.perf_counter(), Registry.load()
-        if seed is not None and (seed < 0 or seed != int(seed)):
-            raise InputError(f"A seed is a whole number, 0 or more, but got {seed}.")
         recipe = recipes.recipe(source, settings, registry)
+        recipe = recipe if seed is None else attrs.evolve(recipe, seed=seed)
         options = None
         if not isinstance(data, Dataset):
             options = with_options(recipe.data or ReadOptions(), data, data_options or {})
@@ -103,7 +102,6 @@ class Job:
             data = data.noting(f"Scores use the recipe's own gold standard, {gold}.")
         recipe = attrs.evolve(
             recipe,
-            seed=recipe.seed if seed is None else int(seed),
             data=options if options and _all_in_files(options) else None,
             evaluate=attrs.evolve(recipe.evaluate, gold=Path(gold) if isinstance(gold, str | Path) else None),
         )

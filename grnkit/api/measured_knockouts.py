@@ -6,14 +6,13 @@ from typing import Self, TypeAlias
 import attrs
 import numpy as np
 
-from grnkit.core import Dataset, Floats, dense, positions
+from grnkit.core import Dataset, Floats, dense, positions, robust_spread
 
 Knockout: TypeAlias = tuple[str, ...]  # sorted
 
 # A model misses the effect on few genes, but may miss any that it moves, and by about half of the move.
 _MISSED, _MISSED_IF_MOVED, _MISS_IN_NOISE, _MISS_IN_MOVE = 0.04, 0.9, 3.0, 0.5
 _ENOUGH_STATES = 8
-_MAD_TO_SD = 1.4826
 
 
 def measured_rows(data: Dataset) -> dict[Knockout, list[int]]:
@@ -42,7 +41,7 @@ class Corrector:
         rows = rows[:: 1 + len(rows) * len(data.genes) // 10_000_000]
         steady = dense(data.values[rows])
         if len(set(group[rows].tolist())) >= _ENOUGH_STATES:
-            estimates.append(_MAD_TO_SD * np.median(np.abs(steady - np.median(steady, axis=0)), axis=0))
+            estimates.append(robust_spread(steady - np.median(steady, axis=0)))
         if len(repeats := np.flatnonzero(np.diff(group[rows]) == 0)) > 1:
             estimates.append(np.sqrt(((steady[repeats + 1] - steady[repeats]) ** 2).mean(axis=0) / 2))
         return cls(

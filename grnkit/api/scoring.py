@@ -8,7 +8,7 @@ from grnkit.core import Dataset, EdgeList, Evaluator, InputError, Network, Regis
 from grnkit.core.recipes.recipe import stored_evaluators
 from grnkit.evaluation.evaluators.ranking import Ranking
 from grnkit.evaluation.evaluators.reference import Reference
-from grnkit.io.edge_lists import read_gold, read_network
+from grnkit.io.edges.reading import read_gold, read_network
 from grnkit.io.results.result import Result
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from grnkit.core import InputError, Registry, from_table, some
+from grnkit.core.errors import checked_seed
 from grnkit.evaluation.simulators.simulator import Simulation, Simulator
 from grnkit.io.writing import atomic_write, write_dataset, write_gold
 
@@ -17,13 +18,12 @@ def simulate(
     model: str | Simulator = "kinetic", *, seed: int = 0, out: str | Path | None = None, **settings: Any
 ) -> Simulation:
     """Return simulated ``data`` and its ``gold`` standard; with ``out``, write them to that folder too."""
-    if seed < 0:
-        raise InputError(f"A seed is a whole number, 0 or more, but got {seed}.")
+    random = np.random.default_rng(checked_seed(seed))
     simulator = from_table(
         Simulator, {"use": model, **settings} if isinstance(model, str) else model, Registry.load()
     )
     with simulator.blamed():
-        simulation = simulator.simulate(np.random.default_rng(seed))
+        simulation = simulator.simulate(random)
     if out is not None:
         _write(simulation, Path(out))
     return simulation

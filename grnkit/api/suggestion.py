@@ -51,7 +51,7 @@ def suggest(source: Source, top: int | None = 10, *, data: Dataset | None = None
 
 def _chances(network: Network) -> tuple[Ints, Ints, Floats]:
     """Return the better edges between genes, and the chance that each is real."""
-    genes = ~np.isin(network.regulators, network.stimuli)[:, None]
+    genes = ~network.is_stimulus[:, None]
     at = network.ranking(_EDGES_PER_TARGET * len(network.targets), genes & (network.scores != 0))
     if network.meaning == "probability":
         return *at, network.scores[at]

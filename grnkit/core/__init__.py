@@ -1,6 +1,18 @@
-"""The shared vocabulary. Everything listed here is public, and is all that a plugin needs."""
+"""The shared vocabulary. It is public, as are the modules `formulas`, `matrices` and `plateaus`."""
 
-from grnkit.core.arrays import Array, Bools, Floats, Ints, Matrix, append_columns, column, dense, is_sparse
+from grnkit.core.arrays import (
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    Matrix,
+    append_columns,
+    column,
+    dense,
+    is_sparse,
+    robust_spread,
+    spread_out,
+)
 from grnkit.core.component import Component, require_finite
 from grnkit.core.dataset import Dataset, Scale
 from grnkit.core.edge_list import EdgeList
@@ -100,7 +112,9 @@ __all__ = [
     "natural_key",
     "positions",
     "require_finite",
+    "robust_spread",
     "self_pairs",
     "some",
+    "spread_out",
     "to_table",
 ]

@@ -46,6 +46,16 @@ def append_columns(matrix: Matrix, extra: Floats) -> Matrix:
     return sparse.hstack([matrix, sparse.csc_array(extra)], format="csc")
 
 
+def robust_spread(deviations: Array) -> Array:
+    """Return each column's standard deviation, from its median absolute deviation."""
+    return 1.4826 * np.median(abs(deviations), axis=0)
+
+
+def spread_out(count: int, most: int) -> Ints:
+    """Return at most this many evenly spaced indices."""
+    return np.arange(min(count, most)) * count // min(count, most)
+
+
 def as_matrix(values: Any) -> Matrix:
     """Return read-only float64 values, as CSC if they came sparse."""
     if not hasattr(values, "tocsc"):

@@ -12,6 +12,12 @@ class ComponentError(RuntimeError):
     """A component failed or broke its contract. The command line exits 1."""
 
 
+def checked_seed(seed: float) -> int:
+    if seed < 0 or seed % 1:
+        raise InputError(f"A seed is a whole number, 0 or more, but got {seed}.")
+    return int(seed)
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """Return a sentence to append to an error: the nearest choice, or else the choices."""
     by_spelling = {choice.lower(): choice for choice in choices}

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
 
 import attrs
@@ -60,8 +61,13 @@ class Network:
         return ~np.isnan(self.scores)
 
     @property
+    def is_stimulus(self) -> Bools:
+        """Mark the regulators that are no genes."""
+        return np.array([name.startswith(STIMULUS_PREFIX) for name in self.regulators], bool)
+
+    @property
     def stimuli(self) -> tuple[str, ...]:
-        return tuple(name for name in self.regulators if name.startswith(STIMULUS_PREFIX))
+        return tuple(compress(self.regulators, self.is_stimulus))
 
     def take(self, regulators: Sequence[str], targets: Sequence[str]) -> Self:
         """Return the part over these genes. A fitted model is for the whole, and is dropped."""

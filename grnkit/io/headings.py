@@ -1,6 +1,11 @@
 """The many spellings of each column heading. Letter case, spaces and punctuation never matter."""
 
 import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from grnkit.core import Array, Bools
 
 _PUNCTUATION = re.compile(r"[\W_]+")
 
@@ -16,14 +21,12 @@ def words(text: str) -> frozenset[str]:
 GENE_ID = words(
     "gene genes geneid geneids ensembl ensemblid ensemblgene ensemblgeneid ensemblgeneidversion ensgene"
     " genestableid genestableidversion entrez entrezid entrezgene entrezgeneid ncbigeneid probe probes"
-    " probeid"
-    " probeset probesetid probename idref orf yorf locus locustag locusid feature featureid transcript"
-    " transcriptid targetid trackingid refseq systematicname agi"
+    " probeid probeset probesetid probename idref orf yorf locus locustag locusid feature featureid"
+    " transcript transcriptid targetid trackingid refseq systematicname agi"
 )
 SYMBOL = words(
     "symbol symbols genesymbol genesymbols genename genenames externalgenename hgncsymbol mgisymbol"
-    " hugosymbol"
-    " geneshortname featurename preferredname approvedsymbol identifier"
+    " hugosymbol geneshortname featurename preferredname approvedsymbol identifier"
 )
 SAMPLE_ID = words(
     "sample samples sampleid sampleids samplename samplenames cell cells cellid cellname barcode cellbarcode"
@@ -48,7 +51,7 @@ SAMPLE_ANNOTATION = words(
     " nfeaturerna percentmito percentmt libsize librarysize sizefactor totalcounts rin od od600 lane well"
 )
 # Rows below or among the genes that sum up a table: a spreadsheet's, HTSeq's and STAR's.
-SUMMARY_ROWS = words(
+_SUMMARY_ROWS = words(
     "total totals grandtotal sum mean average nofeature ambiguous toolowaqual notaligned alignmentnotunique"
     " nunmapped nmultimapping nnofeature nambiguous eweight"
 )
@@ -74,3 +77,10 @@ TIME_UNIT = words("unit units timeunit timeunits")
 CONTROL = words("control ctrl ctl untreated unstimulated uninfected mock none vehicle dmso baseline") | {""}
 
 STIMULUS = re.compile(r"\s*input\s*:\s*(.+)", re.IGNORECASE)
+
+
+def sums_up(names: Sequence[str] | Array) -> Bools:
+    """Mark the rows that sum up a table. They come last, unless a prefix marks them."""
+    last = len(names) - 3
+    may = ((at >= last or name.startswith(("__", "N_", "EWEIGHT")), name) for at, name in enumerate(names))
+    return np.array([placed and plain(name) in _SUMMARY_ROWS for placed, name in may], bool)

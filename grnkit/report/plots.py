@@ -10,7 +10,7 @@ from grnkit.api.suggestion import suggest
 from grnkit.core import Dataset, Floats, InputError, Network, RuleSet
 from grnkit.core.recipes.document import read_document
 from grnkit.evaluation.candidates import Among
-from grnkit.io.edge_lists import read_gold
+from grnkit.io.edges.reading import read_gold
 from grnkit.report.charts import accuracy, evidence
 from grnkit.report.charts.network import MAX_DRAWN, drawing_order, label, network_spec, usually_drawn
 from grnkit.report.charts.suggestions import suggestions_spec

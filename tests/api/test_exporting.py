@@ -7,7 +7,7 @@ from hypothesis import given
 
 import grnkit
 from grnkit import InputError, Network
-from grnkit.io.edge_lists import read_network
+from grnkit.io.edges.reading import read_network
 from grnkit.testing.strategies import networks
 
 FORMULA, MARKUP = '=HYPERLINK("x")', "<b>&NA"

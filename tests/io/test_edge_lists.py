@@ -6,7 +6,7 @@ import pytest
 
 import grnkit
 from grnkit import InputError
-from grnkit.io.edge_lists import read_gold, read_network
+from grnkit.io.edges.reading import read_gold, read_network
 
 DATA = pd.DataFrame(np.random.default_rng(0).random((5, 4)), columns=list("ABCD"))
 
@@ -20,6 +20,7 @@ def edges(listed):
     "text",
     [
         "A\tB\nA\tC\nB\tD\n",
+        "target,A,B,Total\nB,1,0,1\nC,1,0,1\nD,0,1,1\nTotal,2,1,3\n",
         "A B 1\nA C 1\nC A 0\nB D 1\n",
         "Known edges\r\n\r\nA;B;1,0\r\n A ; C ;1,0\r\n\r\nB;D;1,0\r\nB;D;1,0\r\n",
         "\ufeffTF,Target\nA,B\nA,C\nB,D\n",

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 import grnkit
 from grnkit import InputError
-from grnkit.io import limits
-from grnkit.io.edge_lists import read_gold, read_network
-from grnkit.io.tables import grid
+from grnkit.io import grid, limits
+from grnkit.io.edges.reading import read_gold, read_network
 
 CLEAN = "gene,0h,1h,2h\nNA,1.5,1200.25,-3\nSEPT2,2,3.125,4\n00123,0.5,9,7\n"
 VALUES = [[0.5, 1.5, 2], [9, 1200.25, 3.125], [7, -3, 4]]

@@ -114,3 +114,10 @@ def test_stimuli_fade_and_starts_serve_as_steady_states():
     assert data.samples.stimulus[:, 0] == pytest.approx([1, 0.9, 0.81, 0])
     assert (data.values[3, 0], data.samples.weight[3]) == (5, 1.1)
     assert data.samples.steady.tolist() == [False, False, False, True]
+
+
+def test_a_time_0_that_starts_two_series_counts_once():
+    samples = Samples.build(["start", "a", "start", "b"], time=[0, 1, 0, 1], series=list("AABB"))
+    data = Dataset.build(np.array([[1, 2], [2, 3], [1, 2], [5, 4]]), ["G1", "G2"], samples)
+
+    assert Static().problems(data, Run()).weights.tolist() == [0.5, 1, 0.5, 1]

@@ -59,7 +59,6 @@ def run(
 
 
 def _print_edges(network: "Network") -> None:
-    import numpy as np
 
     from grnkit.cli.text import print_table, say
 
@@ -73,7 +72,7 @@ def _print_edges(network: "Network") -> None:
         return f"{candidates @ rows:,}{chosen}"
 
     # A stimulus is easy to find, and its edges would crowd out those between genes.
-    genes = ~np.isin(network.regulators, network.stimuli)
+    genes = ~network.is_stimulus
     say(f"Top edges of {count(genes)} (score: {network.meaning})")
     print_table(
         (label(edge.regulator), "->", label(edge.target), f"{edge.score:.4g}", _SIGNS[edge.sign])

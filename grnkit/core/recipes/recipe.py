@@ -8,7 +8,7 @@ import attrs
 import tomli_w
 
 from grnkit.core.component import Component
-from grnkit.core.errors import InputError, did_you_mean
+from grnkit.core.errors import InputError, checked_seed, did_you_mean
 from grnkit.core.interfaces.courses import Transform
 from grnkit.core.interfaces.evaluation import Evaluator
 from grnkit.core.interfaces.inference import Method
@@ -33,7 +33,7 @@ class Recipe:
     name: str = "custom"
     description: str = ""
     citation: str = ""
-    seed: int = 0
+    seed: int = attrs.field(default=0, converter=checked_seed)
     evaluate: EvaluateOptions = attrs.Factory(EvaluateOptions)
     data: Any = None  # the options of whichever reader the caller named
     # The source tables, and what was built at each top-level key: saving keeps references by them.
@@ -64,8 +64,6 @@ class Recipe:
                 raise builder.error((key,), f"Nothing uses this key.{did_you_mean(key, _TOP_LEVEL)}")
         if "method" not in given:
             raise InputError(f"{name}: a recipe needs a [method] table.")
-        if given.get("seed", 0) < 0:
-            raise builder.error(("seed",), "A seed is a whole number, 0 or more.")
         return cls(name=path.stem, written=written, shared_tables=shared, **given)
 
     def to_toml(self) -> str:

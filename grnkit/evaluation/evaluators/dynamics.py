@@ -26,9 +26,9 @@ from grnkit.core import (
     counted,
     positions,
 )
+from grnkit.core.matrices import constant_genes
 from grnkit.evaluation.candidates import Among
 from grnkit.evaluation.choice import Choice, share, top_per_target
-from grnkit.io.matrices import constant_genes
 from grnkit.plugins.discretizers.clusters import Clusters
 from grnkit.plugins.models.lagged import Lagged
 from grnkit.plugins.models.levels import find_levels

@@ -8,7 +8,7 @@ import attrs
 from grnkit.core import Evaluator, InputError, did_you_mean
 from grnkit.evaluation.evaluators.ranking import Ranking
 from grnkit.evaluation.suites.suite import Case, Suite
-from grnkit.io.edge_lists import read_gold
+from grnkit.io.edges.reading import read_gold
 from grnkit.io.options import ReadOptions
 from grnkit.io.reading import read_dataset
 

@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 
 from grnkit.core import Dataset, InputError, Ints, Samples, counted, dense
-from grnkit.io.matrices import rescaled, stored
+from grnkit.core.matrices import rescaled, stored
 
 MAX_BATCHES = 2000
 

@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 
 from grnkit.core import Dataset, Floats, InputError, Samples, counted, dense, some
-from grnkit.io.matrices import count_per_gene, gene_blocks, stored, stored_columns, stored_rows, with_stored
+from grnkit.core.matrices import count_per_gene, gene_blocks, stored, stored_columns, stored_rows, with_stored
 
 
 def without_empty_samples(data: Dataset) -> Dataset:

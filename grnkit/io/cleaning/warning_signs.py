@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from grnkit.core import Dataset, column, counted, positions, some
-from grnkit.io.matrices import stored
+from grnkit.core.matrices import stored
 
 _FEW_STATES = 12
 _WIDE_RANGE = 10_000  # of linear values

@@ -28,8 +28,8 @@ def with_named_design(
         if odd:
             raise InputError(
                 f"{sheet.name}: most sample names hold a time, but not {some(map(repr, odd))}. Leave such"
-                " columns"
-                " out with --exclude, or give a sample sheet. If these are no times, give --time-column none."
+                " columns out with --exclude, or give a sample sheet. If these are no times, give"
+                " --time-column none."
             )
         columns["time"] = _time_cells(design)
     if not roles.conditions and not roles.series and any(design.conditions):

@@ -12,7 +12,7 @@ from grnkit.io.design.completing import with_named_conditions, with_named_design
 from grnkit.io.design.roles import Roles
 from grnkit.io.design.sheet import Sheet, excluded, locate_samples, mismatch
 from grnkit.io.design.times import is_time_heading, parse_time
-from grnkit.io.expression.measured import Measured, repeated
+from grnkit.io.measured import Measured, repeated
 from grnkit.io.options import ReadOptions
 
 
@@ -139,9 +139,8 @@ def _match(
     if not matched and measured.samples is None:
         if given.size != len(names):
             raise InputError(
-                f"{measured.name} does not name its {len(names):,} samples, so {given.name} needs a row"
-                " for each,"
-                f" in order, but it has {given.size:,}."
+                f"{measured.name} does not name its {len(names):,} samples, so {given.name} needs a row for"
+                f" each, in order, but it has {given.size:,}."
             )
         notes.append("The table does not name its samples, so the sheet's rows were taken in order.")
         heading, found = naming[0] if naming else "", np.arange(given.size)

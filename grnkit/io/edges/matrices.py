@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Floats, InputError
+from grnkit.core import Array, Floats, InputError, some
 from grnkit.io.edges.listed import Listed
-from grnkit.io.headings import NAMING, plain
-from grnkit.io.tables.grid import Grid
+from grnkit.io.grid import Grid
+from grnkit.io.headings import NAMING, plain, sums_up
 from grnkit.io.tables.numbers import is_number
 from grnkit.io.tables.table import Table
 
@@ -36,7 +36,11 @@ def read_matrix(
             f"{table.name}: a matrix needs the names of its rows in the first column, and only there."
         )
     rows, columns = np.array(grid.text[0][1], object), np.array(grid.headings, object)
-    values = grid.numbers  # columns x rows
+    values, notes = grid.numbers, []  # columns x rows
+    across, down = sums_up(columns), sums_up(rows)
+    if totals := [*columns[across], *rows[down]]:
+        notes.append(f"{table.name}: summaries, not genes: {some(totals)}.")
+        columns, rows, values = columns[~across], rows[~down], values[np.ix_(~across, ~down)]
     if corner.startswith(("regulator", "tf", "source", "from")):
         rows, columns, values = columns, rows, values.T
     elif not corner.startswith("target"):
@@ -51,7 +55,7 @@ def read_matrix(
         targets=rows[target],
         numbers=numbers,
         signs=signs.astype(np.int8),
-        notes=(f"{table.name} was read as {len(columns):,} regulators x {len(rows):,} targets.",),
+        notes=(f"{table.name} was read as {len(columns):,} regulators x {len(rows):,} targets.", *notes),
     )
 
 
@@ -73,7 +77,6 @@ def _require_targets_in_rows(
     if across <= down:
         cause = "seems to lie the wrong way round" if across < down else "could lie either way round"
         raise InputError(
-            f"{name} {cause}: a matrix has targets in rows and regulators in columns. Say what its rows"
-            " are by"
-            " writing `regulator` or `target` in the corner cell."
+            f"{name} {cause}: a matrix has targets in rows and regulators in columns. Say what its rows are"
+            " by writing `regulator` or `target` in the corner cell."
         )

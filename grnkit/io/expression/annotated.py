@@ -8,9 +8,9 @@ import numpy as np
 
 from grnkit.core import InputError, did_you_mean
 from grnkit.io import headings
-from grnkit.io.expression.measured import Measured, other_names
 from grnkit.io.headings import plain
 from grnkit.io.limits import require_memory
+from grnkit.io.measured import Measured, other_names
 from grnkit.io.tables.numbers import as_cell
 
 

@@ -9,9 +9,9 @@ import pandas as pd
 
 from grnkit.core import STIMULUS_PREFIX, Floats, InputError, natural_key, positions, some
 from grnkit.core.plateaus import STEADY_WEIGHT, plateau_weights
-from grnkit.io.expression.measured import Measured, repeated
+from grnkit.io.grid import Grid
 from grnkit.io.headings import plain
-from grnkit.io.tables.grid import Grid
+from grnkit.io.measured import Measured, repeated
 from grnkit.io.tables.table import Table
 
 # Double knockouts are there to be predicted, and their list gives regulators away, so they are never read.

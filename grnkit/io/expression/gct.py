@@ -3,8 +3,8 @@
 import attrs
 
 from grnkit.core import InputError
-from grnkit.io.expression.measured import Measured, other_names
-from grnkit.io.tables.grid import Grid
+from grnkit.io.grid import Grid
+from grnkit.io.measured import Measured, other_names
 from grnkit.io.tables.table import Table
 
 

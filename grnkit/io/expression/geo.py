@@ -13,8 +13,8 @@ import pandas as pd
 from grnkit.core import InputError, some
 from grnkit.io import headings
 from grnkit.io.design.times import is_time_heading, parse_time
-from grnkit.io.expression.measured import Measured, other_names
 from grnkit.io.headings import plain
+from grnkit.io.measured import Measured, other_names
 from grnkit.io.tables.numbers import MISSING
 from grnkit.io.tables.opening import lines_of, open_text
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grnkit.core import InputError, counted, is_sparse, positions, some
-from grnkit.io.expression.measured import Measured, repeated
+from grnkit.io.measured import Measured, repeated
 
 
 def merge_repeated_genes(measured: Measured, how: str | None) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grnkit.core import Matrix, Scale
-from grnkit.io.matrices import sample_totals, stored
+from grnkit.core.matrices import sample_totals, stored
 
 _WHOLE_SHARE = 0.25  # of estimated counts; values rounded to one decimal reach 0.1
 _ENOUGH = 1 << 18  # values to judge a share by

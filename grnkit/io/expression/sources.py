@@ -10,12 +10,12 @@ from grnkit.io.expression import geo
 from grnkit.io.expression.annotated import from_anndata, is_anndata, read_h5ad
 from grnkit.io.expression.dream import dream_files, is_dream_file, read_dream
 from grnkit.io.expression.gct import read_gct
-from grnkit.io.expression.measured import Measured, repeated
 from grnkit.io.expression.orientation import Clues
 from grnkit.io.expression.table import from_grid
+from grnkit.io.grid import Grid
 from grnkit.io.headings import GENE_ID, SAMPLE_ID, SYMBOL, plain
+from grnkit.io.measured import Measured, repeated
 from grnkit.io.options import ReadOptions
-from grnkit.io.tables.grid import Grid
 from grnkit.io.tables.opening import is_text_file, is_workbook
 from grnkit.io.tables.table import Table
 

@@ -10,11 +10,11 @@ from grnkit.io import headings
 from grnkit.io.design.roles import describes_samples
 from grnkit.io.design.sample_names import are_serial_numbers, design_in
 from grnkit.io.design.times import is_time_heading
-from grnkit.io.expression.measured import Measured, other_names, repeated
 from grnkit.io.expression.orientation import Clues, Side, genes_side
-from grnkit.io.headings import plain, words
+from grnkit.io.grid import Grid
+from grnkit.io.headings import plain, sums_up, words
 from grnkit.io.limits import require_memory
-from grnkit.io.tables.grid import Grid
+from grnkit.io.measured import Measured, other_names, repeated
 from grnkit.io.tables.numbers import is_number
 
 _VALUE_HEADINGS = words("value values expression expr count counts tpm fpkm cpm level abundance intensity")
@@ -140,7 +140,7 @@ def _genes_in_rows(grid: Grid) -> Measured:
         raise InputError(f"{grid.name}, line {line}: the row has values, but no gene name.")
     genes, symbols = other_names(names, beside)
     is_sample = np.array([not _annotates_genes(h) for h in grid.headings], bool)
-    is_gene = np.array([not _sums_up(gene, last=row >= len(genes) - 3) for row, gene in enumerate(genes)])
+    is_gene = ~sums_up(genes)
     values = grid.numbers if is_sample.all() else grid.numbers[is_sample]
     notes = []
     ignored = [h for h, _ in grid.text if h and h != heading] + np.array(grid.headings)[~is_sample].tolist()
@@ -156,10 +156,6 @@ def _genes_in_rows(grid: Grid) -> Measured:
 def _annotates_genes(heading: str) -> bool:
     word = plain(heading)
     return word in headings.GENE_ANNOTATION or word.endswith(headings.GENE_ANNOTATION_ENDINGS)
-
-
-def _sums_up(name: str, *, last: bool) -> bool:
-    return (last or name.startswith(("__", "N_", "EWEIGHT"))) and plain(name) in headings.SUMMARY_ROWS
 
 
 def _genes_in_columns(grid: Grid) -> Measured:
@@ -182,7 +178,7 @@ def _genes_in_columns(grid: Grid) -> Measured:
     measured = Measured(name=grid.name, values=numbers.T, genes=genes, samples=samples, columns=columns)
     measured.numbered = bool(samples and are_serial_numbers(samples))
     label = samples or next((cells for _, cells in grid.text), None)
-    if label and _sums_up(label[-1], last=True):
+    if label and sums_up(label[-1:])[0]:
         measured.notes.append(f"A summary row, not a sample: {label[-1]}.")
         measured.values, measured.samples = measured.values[:-1], samples and samples[:-1]
         measured.columns = {heading: cells[:-1] for heading, cells in measured.columns.items()}

@@ -10,8 +10,8 @@ import attrs
 import numpy as np
 
 from grnkit.core import Bools, InputError, Network, RuleSet, some
+from grnkit.core.formulas import boolean_formula
 from grnkit.io.logic.identifiers import UNSEEN, identifiers, write_names
-from grnkit.io.logic.terms import boolean_formula
 from grnkit.io.writing import atomic_write
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"

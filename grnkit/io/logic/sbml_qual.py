@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from grnkit.core import InputError, Ints, Network, Rule, RuleSet
+from grnkit.core.formulas import terms_by_level
 from grnkit.io.logic.identifiers import UNSEEN, identifiers, write_names
-from grnkit.io.logic.terms import terms_by_level
 from grnkit.io.writing import atomic_write
 
 _MATHML = "http://www.w3.org/1998/Math/MathML"

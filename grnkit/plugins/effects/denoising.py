@@ -5,10 +5,9 @@ from typing import Self
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Floats, Ints, positions
+from grnkit.core import Array, Floats, Ints, positions, robust_spread
 from grnkit.plugins.effects.observations import START, Observations, is_perturbed
 
-_MAD_TO_SD = 1.4826
 _SHORTEST_COURSE = 13  # in a shorter one, real change would be taken for noise
 _SMOOTHING = 0.7  # going all the way would also remove the fast fluctuations that targets do follow
 _MOVED_SCALE = 6.0  # the spread of a gene that a perturbation moves, in units of its noise
@@ -19,7 +18,7 @@ _BORROWED_ROWS = 20  # how many steady states the outside estimate of a gene's n
 def course_noise(seen: Observations, values: Array) -> Floats | None:
     """Return each column's noise from its second differences in time, if there are enough of them."""
     bends = [np.diff(values[rows], 2, axis=0) for rows in _long_courses(seen)]
-    return _MAD_TO_SD * np.median(abs(np.vstack(bends)), axis=0) / np.sqrt(6) + 1e-4 if bends else None
+    return robust_spread(np.vstack(bends)) / np.sqrt(6) + 1e-4 if bends else None
 
 
 def smoothed_courses(seen: Observations, values: Array) -> Array:
@@ -106,7 +105,7 @@ def _reference_and_noise(seen: Observations, values: Array, perturbed: Ints) -> 
         controls = np.setdiff1d(np.r_[steady, np.flatnonzero(seen.gaps == START)], perturbed)
         pool = controls if len(controls) else steady
     reference = np.median(values[pool], axis=0)
-    own = _MAD_TO_SD * np.median(abs(values[steady] - reference), axis=0) + 1e-3
+    own = robust_spread(values[steady] - reference) + 1e-3
     outside = course_noise(seen, values)
     share = len(steady) / (len(steady) + _BORROWED_ROWS)
     return reference, own**share * (np.median(own) if outside is None else outside) ** (1 - share)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from grnkit.core import Floats
+from grnkit.core import Floats, spread_out
 from grnkit.plugins.effects.design import Design
 from grnkit.plugins.effects.learning import Chains, residuals
-from grnkit.plugins.effects.observations import Observations, spread_out
+from grnkit.plugins.effects.observations import Observations
 
 _MEDIAN_CHI_SQUARE, _PAIRS_FOR_MEDIAN = 0.455, 200
 _TRUSTED, _TRUSTED_WITHOUT_LAG = (0.2, 0.55), (0.3, 0.8)  # the independence for no trust and for full trust

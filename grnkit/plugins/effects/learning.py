@@ -5,10 +5,9 @@ from typing import Self
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Floats, Ints
+from grnkit.core import Array, Floats, Ints, spread_out
 from grnkit.plugins.effects.design import Design, Target
 from grnkit.plugins.effects.kinetics import RANGES, Kinetics
-from grnkit.plugins.effects.observations import spread_out
 
 _TARGETS = 60  # enough to fix a handful of constants
 _PRIOR_SPREAD = 1.5  # of each constant's logarithm about its first guess, for data that says little

@@ -7,7 +7,7 @@ from typing import Self
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Bools, Dataset, Floats, Ints, Samples, dense, positions
+from grnkit.core import Array, Bools, Dataset, Floats, Ints, Samples, dense, positions, spread_out
 from grnkit.plugins.effects.scale import LevelScale
 
 START, STEADY = 0.0, -1.0  # the gap of a row that has no predecessor
@@ -87,11 +87,6 @@ class Observations:
         place = np.full(len(self.genes), -1)
         place[self.regulators] = np.arange(len(self.regulators))
         return place[self.targets]
-
-
-def spread_out(count: int, most: int) -> Ints:
-    """Return at most this many evenly spaced indices."""
-    return np.arange(min(count, most)) * count // min(count, most)
 
 
 def _marked(data: Dataset, *kinds: str) -> Bools:

@@ -20,7 +20,7 @@ from grnkit.core import (
     column,
     positions,
 )
-from grnkit.io.matrices import constant_genes
+from grnkit.core.matrices import constant_genes
 from grnkit.plugins.discretizers.clusters import Clusters
 from grnkit.plugins.discretizers.simple import AsGiven, top_level
 

@@ -4,7 +4,7 @@ from typing import Literal
 import attrs
 import numpy as np
 
-from grnkit.core import Dataset, Problems, Run
+from grnkit.core import Dataset, Ints, Problems, Run, Samples
 from grnkit.plugins.models.rows import RowModel
 
 _MIN_STEADY = 20
@@ -37,13 +37,21 @@ class Static(RowModel):
         if self.samples == "steady" and _has_enough_steady_states(data):
             rows = data.take(np.flatnonzero(data.samples.steady))
         rows = rows.averaged() if self.replicates == "average" else rows
-        weights = self.sample_weights(rows)
+        weights = self.sample_weights(rows) / _copies(rows.samples)
         if self.replicates == "share":
             group = rows.samples.replicate_group
             weights = weights / np.bincount(group)[group]
         return Problems(
             responses=rows.columns(data.targets), weights=weights, **self.shared_parts(rows, data)
         )
+
+
+def _copies(samples: Samples) -> Ints:
+    """A time 0 that starts several series has a row in each, but was measured once."""
+    starts, copies = np.flatnonzero(samples.time == 0), np.ones(len(samples), np.intp)
+    _, sample, counts = np.unique(samples.take(starts).names, return_inverse=True, return_counts=True)
+    copies[starts] = counts[sample]
+    return copies
 
 
 def _has_enough_steady_states(data: Dataset) -> bool:

@@ -19,7 +19,7 @@ from grnkit.core import (
     did_you_mean,
     positions,
 )
-from grnkit.io.logic.terms import boolean_formula, level_formula
+from grnkit.core.formulas import boolean_formula, level_formula
 from grnkit.plugins.models.transitions import Transitions
 
 if TYPE_CHECKING:

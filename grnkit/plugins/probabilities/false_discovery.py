@@ -27,7 +27,7 @@ class FalseDiscovery(Method):
 
     def infer(self, data: Dataset, run: Run) -> Network:
         network = probabilities(self, self.method, data, run)
-        stimulus = np.isin(network.regulators, network.stimuli)[:, None]
+        stimulus = network.is_stimulus[:, None]
         plausible, selected = network.scores >= _LEAST_PROBABILITY, np.zeros(network.scores.shape, bool)
         for kind in (stimulus, ~stimulus):
             among = plausible & kind
@@ -43,9 +43,8 @@ class FalseDiscovery(Method):
         return (
             f"No edge between genes is selected: with {counted(states, 'distinct sample')} (replicates count"
             f" once) and {counted(len(data.regulators), 'candidate regulator')}, the best has a probability"
-            f" of {best:.2f}, too low for a false-discovery rate of {self.fdr:.0%}."
-            " Treat the ranking as hypotheses;"
-            " more conditions, knockouts or a shorter list of regulators would sharpen it."
+            f" of {best:.2f}, too low for a false-discovery rate of {self.fdr:.0%}. Treat the ranking as"
+            " hypotheses; more conditions, knockouts or a shorter list of regulators would sharpen it."
         )
 
 

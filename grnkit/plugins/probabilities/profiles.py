@@ -5,8 +5,7 @@ from typing import Self
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Dataset, Floats, dense, positions
-from grnkit.plugins.effects.observations import spread_out
+from grnkit.core import Array, Dataset, Floats, dense, positions, spread_out
 from grnkit.plugins.probabilities.odds import even_rate, with_odds_times
 
 _MOST_SAMPLES, _MOST_BACKGROUND = 2000, 3000

@@ -7,7 +7,7 @@ import numpy as np
 from attrs.validators import ge, gt, le
 
 from grnkit.core import Bools, Dataset, InputError, Transform, counted, some
-from grnkit.io.matrices import count_per_gene, stored, variances
+from grnkit.core.matrices import count_per_gene, stored, variances
 
 _DEEP = 10  # the typical count, where there is one, of a bulk library; single cells have 1 or 2
 

@@ -7,7 +7,7 @@ import numpy as np
 from attrs.validators import gt
 
 from grnkit.core import Dataset, InputError, Transform
-from grnkit.io.matrices import stored, with_stored
+from grnkit.core.matrices import stored, with_stored
 
 
 @attrs.frozen(kw_only=True)

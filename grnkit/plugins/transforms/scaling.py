@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 
 from grnkit.core import Dataset, InputError, Transform, is_sparse
-from grnkit.io.matrices import (
+from grnkit.core.matrices import (
     constant_genes,
     per_gene,
     rescaled,

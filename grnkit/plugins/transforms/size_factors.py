@@ -5,7 +5,7 @@ import numpy as np
 from attrs.validators import ge
 
 from grnkit.core import Dataset, Floats, Matrix, Transform, counted, dense, some
-from grnkit.io.matrices import count_per_gene, rescaled, sample_totals, stored, stored_rows
+from grnkit.core.matrices import count_per_gene, rescaled, sample_totals, stored, stored_rows
 
 _DOMINANT_SHARE = 0.05
 

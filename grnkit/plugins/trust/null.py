@@ -53,8 +53,7 @@ class Null(Method):
         q_values[at], selected[at] = least, least <= self.fdr
         verdict = "Edges are selected" if selected.any() else "No edge between genes stands out"
         if network.selected is not None:
-            stimuli = np.isin(network.regulators, network.stimuli)
-            selected[stimuli] = network.selected[stimuli]
+            selected[network.is_stimulus] = network.selected[network.is_stimulus]
         note = (
             f"{verdict} at a false-discovery rate of {self.fdr:g}, against {self.draws} rearrangements of the"
             " data in which genes are unrelated. Indirect links do not count as false."
@@ -68,7 +67,7 @@ class Null(Method):
 
 
 def between_genes(network: Network) -> Bools:
-    return network.candidates & ~np.isin(network.regulators, network.stimuli)[:, None]
+    return network.candidates & ~network.is_stimulus[:, None]
 
 
 def _best_of_each_target(network: Network) -> tuple[Ints, Floats]:

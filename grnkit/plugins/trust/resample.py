@@ -5,7 +5,7 @@ import numpy as np
 from attrs.validators import ge, optional
 
 from grnkit.core import Bools, Dataset, InputError, Ints, Method, Network, Run, Samples, positions
-from grnkit.io.matrices import constant_genes
+from grnkit.core.matrices import constant_genes
 from grnkit.plugins.trust.null import between_genes
 
 _FEW_UNITS = 5  # fewer have under ten different halves

@@ -20,7 +20,7 @@ def drawing_order(network: Network, top: int, among: Bools | None = None) -> tup
         wanted &= among
     else:
         room = min(_STIMULUS_EDGES, len(network.targets) // 2)
-        for row in np.flatnonzero(np.isin(network.regulators, network.stimuli)):
+        for row in np.flatnonzero(network.is_stimulus):
             strongest = np.argsort(-network.scores[row], kind="stable")
             wanted[row, strongest[max(2, room // len(network.stimuli)) :]] = False
     if network.selected is None:
@@ -44,7 +44,7 @@ def selection_counts(network: Network) -> tuple[int, int]:
     """Return how many selected edges leave genes, and how many leave stimuli."""
     if network.selected is None:
         return 0, 0
-    from_stimuli = int(network.selected[np.isin(network.regulators, network.stimuli)].sum())
+    from_stimuli = int(network.selected[network.is_stimulus].sum())
     return int(network.selected.sum()) - from_stimuli, from_stimuli
 
 

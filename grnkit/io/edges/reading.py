@@ -34,9 +34,9 @@ def read_prior(source: Any, genes: GeneNames, regulators: Sequence[str]) -> Edge
     forward, backward = (int(regulates[end[inside]].sum()) for end in (prior.regulators, prior.targets))
     if backward > 2 * forward and forward < len(inside) / 2:
         raise InputError(
-            f"{listed.name} seems to lie the wrong way round: {backward:,} of its edges end at a"
-            " regulator, and"
-            f" {forward:,} start at one. Put regulators first, or head the columns `target` and `regulator`."
+            f"{listed.name} seems to lie the wrong way round: {backward:,} of its edges end at a regulator,"
+            f" and {forward:,} start at one. Put regulators first, or head the columns `target` and"
+            " `regulator`."
         )
     if not forward:
         raise InputError(

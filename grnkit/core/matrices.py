@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from grnkit.core import Array, Floats, Ints, Matrix, dense, is_sparse
+from grnkit.core.arrays import Array, Floats, Ints, Matrix, dense, is_sparse
 
 _BLOCK = 1 << 21  # values worked on at a time
 

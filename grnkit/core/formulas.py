@@ -4,7 +4,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from grnkit.core import Array, Ints, Rule
+from grnkit.core.arrays import Array, Ints
+from grnkit.core.interfaces.discrete import Rule
 
 # An AND of conditions: for some places among the rule's inputs, the levels that satisfy it.
 Term: TypeAlias = dict[int, list[int]]

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from grnkit.core import Array, Bools, Floats, InputError, Ints, some
+from grnkit.core.matrices import blank, has_infinity
 from grnkit.io import headings
 from grnkit.io.design.roles import describes_samples
 from grnkit.io.headings import plain
 from grnkit.io.limits import MAX_SAMPLES, memory_bytes
-from grnkit.io.matrices import blank, has_infinity
 from grnkit.io.tables.numbers import MISSING, as_cell, decimal_mark, evident_mark, is_number, parse_numbers
 from grnkit.io.tables.table import Table, clean
 
