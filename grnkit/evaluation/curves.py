@@ -19,7 +19,7 @@ class RankedList:
     @classmethod
     def of(cls, network: Network, candidates: Candidates) -> "RankedList":
         """A score of 0 is no prediction, so the list ends before it (unless lower scores follow)."""
-        listed = candidates.mask
+        listed = candidates.mask & network.candidates
         if not (network.scores < 0).any():
             listed = listed & (network.scores != 0)
         rising = network.scores[listed]
@@ -34,14 +34,7 @@ class RankedList:
         return cls(hits=hits, scores=rising[::-1], total=candidates.total, positives=candidates.positives)
 
     def steps(self) -> tuple[Ints, Ints]:
-        """Return the edges called, and the true ones among them, just above and at each true edge's score."""
-        rising, true = self.scores[::-1], self.scores[self.hits]
-        below = np.r_[rising.searchsorted(true, "left"), rising.searchsorted(true, "right"), 0]
-        called = np.unique(len(rising) - below[below < len(rising)])
-        found = np.flatnonzero(self.hits).searchsorted(called)
-        if len(self.hits) == self.total:
-            return called, found
-        return np.r_[called, self.total], np.r_[found, self.positives]
+        return curve_steps(self.scores[::-1], self.scores[self.hits][::-1], self.total, self.positives)
 
     def official_aupr(self) -> float:
         """Stolovitzky et al. (2009): a true edge at rank k adds (1 - FP_k ln(k / (k - 1))) / P."""
@@ -73,3 +66,18 @@ class RankedList:
         if not len(self.hits):
             return 0.0
         return float(self.hits[self.scores >= self.scores[: self.positives][-1]].mean())
+
+
+def curve_steps(scores: Floats, true_scores: Floats, total: int, positives: int) -> tuple[Ints, Ints]:
+    """Return the edges called, and the true ones among them, just above and at each true edge's score.
+
+    Both lists of scores rise. The last step calls the ``total`` candidates, listed or not.
+    """
+    cuts = np.unique(true_scores)[::-1]
+
+    def above(rising: Floats, end: int) -> Ints:
+        counts = len(rising) - np.c_[rising.searchsorted(cuts, "right"), rising.searchsorted(cuts)]
+        return np.r_[0, counts.ravel(), len(rising), end]
+
+    called, first = np.unique(above(scores, total), return_index=True)
+    return called[1:], above(true_scores, positives)[first[1:]]

@@ -66,6 +66,38 @@ def test_auroc_is_scikit_learns_and_aupr_never_exceeds_average_precision(order, 
     assert figures["aupr"] <= figures["average_precision"] + 1e-12
 
 
+@given(
+    arrays(float, (5, 5), elements=st.sampled_from([np.nan, 1, 2, 3]), fill=st.nothing()),
+    arrays(bool, (5, 5)),
+)
+def test_pairs_that_a_list_leaves_out_come_last(scores, truth):
+    assume(0 < truth[PAIRS].sum() < 20)
+    network = square_network(scores)
+    in_order = RankedList(
+        hits=truth[network.ranking()],
+        scores=network.edges().score.to_numpy(),
+        total=20,
+        positives=truth[PAIRS].sum(),
+    )
+
+    figures = grnkit.evaluate(network, gold_of(truth))
+
+    assert figures["average_precision"] == pytest.approx(
+        metrics.average_precision_score(truth[PAIRS], np.nan_to_num(scores[PAIRS]))
+    )
+    assert figures["aupr"] == pytest.approx(in_order.official_aupr())
+    assert figures["auroc"] == pytest.approx(in_order.official_auroc())
+
+
+def test_another_tools_list_of_some_edges_is_scored(tmp_path):
+    (tmp_path / "edges.tsv").write_text("G1\tG2\t0.9\nG2\tG3\t0.5\nG3\tG1\t0.1\n")
+    truth = np.array([[0, 1, 1], [0, 0, 0], [0, 0, 0]], bool)
+
+    figures = grnkit.evaluate(tmp_path / "edges.tsv", gold_of(truth))
+
+    assert figures["average_precision"] == pytest.approx((1 + 2 / 6) / 2)
+
+
 def test_early_precision_takes_in_ties_but_no_zero_scores():
     truth = np.array([[0, 1, 1], [0, 0, 0], [0, 0, 0]], bool)
     tied, sparse = [[0, 2, 1], [1, 0, 1], [0, 0, 0]], [[0, 2, 0], [0, 0, 0], [0, 0, 0]]

@@ -5,6 +5,7 @@ import numpy as np
 
 from grnkit.core import Array, Dataset, EdgeList, Floats, InputError, Network
 from grnkit.evaluation.candidates import Among, find_candidates
+from grnkit.evaluation.curves import curve_steps
 from grnkit.report.figure import BLUE, GREY, Spec, category, quantity, records, themed
 
 _POINTS = 800
@@ -36,15 +37,9 @@ class Tally:
         )
 
     def corners(self) -> tuple[Array, Array]:
-        """Return how many edges are called, and how many are true, just before and after each true score."""
-        cuts = np.unique(self.true_scores)[::-1]
-
-        def above(scores: Floats, end: int) -> Array:
-            counts = len(scores) - np.c_[scores.searchsorted(cuts, "right"), scores.searchsorted(cuts)]
-            return np.r_[0, counts.ravel(), len(scores), end]
-
-        called, first = np.unique(above(self.scores, self.total), return_index=True)
-        return called, above(self.true_scores, self.positives)[first]
+        """Return how many edges are called, and how many of those are true, from none to all."""
+        called, found = curve_steps(self.scores, self.true_scores, self.total, self.positives)
+        return np.r_[0, called], np.r_[0, found]
 
 
 def precision_recall_spec(tally: Tally) -> Spec:
