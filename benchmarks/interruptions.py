@@ -14,13 +14,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from unittest.mock import patch
 
-import numpy as np
 import shapes
 from measuring import GRNKIT, measure, report
 
 import grnkit
+from grnkit.core.execution.checkpoints import Checkpoints
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
@@ -49,18 +50,26 @@ def kills(command: list[str], folder: Path, seconds: float) -> None:
 
 
 def checkpoints(command: list[str], folder: Path, seconds: float) -> None:
-    """Time the saves themselves: the difference of two whole runs is smaller than their noise."""
-    save, spent = np.savez, []
+    """Time the saves themselves: the difference of two whole runs is smaller than their noise.
 
-    def timed_save(path: Path, **arrays: object) -> None:
-        started = time.perf_counter()
-        save(path, **arrays)
-        spent.append((time.perf_counter() - started) * ("checkpoints" in str(path)))
+    The main thread makes them while the workers go on, so they cost the CPU time that they take from those.
+    """
+    save, spent = Checkpoints.save, []
 
-    data, started = grnkit.read(folder / "data"), time.perf_counter()
-    with patch("numpy.savez", timed_save):
-        grnkit.infer(data, "dyngenie3", out=folder / "saved", workers=2)
-    report("checkpoints, share of a dyngenie3 run", f"{sum(spent) / (time.perf_counter() - started):.2%}")
+    def timed_save(*arguments: Any) -> None:
+        started = time.thread_time()
+        save(*arguments)
+        spent.append(time.thread_time() - started)
+
+    data = grnkit.read(folder / "data")
+    for recipe in ("dyngenie3", "default"):
+        grnkit.infer(grnkit.simulate().data, recipe)  # compiling would flatter the share
+        spent.clear()
+        started = time.process_time()
+        with patch.object(Checkpoints, "save", timed_save):
+            grnkit.infer(data, recipe, out=folder / "saved", workers=2)
+        whole = time.process_time() - started
+        report(f"checkpoints, share of {recipe}", f"{sum(spent) / whole:.1%} of {whole:.0f} CPU s")
 
 
 @contextmanager

@@ -70,6 +70,7 @@ def size100_1(data: Path, folder: Path, peer_python: Path) -> None:
     arena.forests(1000)
     arena.boosting(5000)
     arena.compare(("portia-grn",), ("default",), source)
+    arena.compare(("portia-grn",), ("default", "--set=kinetic.rounds=2"), source)
 
 
 def bsubtilis(data: Path, folder: Path, peer_python: Path) -> None:
@@ -95,7 +96,8 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))
     arguments = parser.parse_args()
-    grnkit.infer(grnkit.simulate().data, "grnboost2")  # compiling is not what is measured
+    for recipe in ("grnboost2", "default"):  # compiling is not what is measured
+        grnkit.infer(grnkit.simulate().data, recipe)
     for name in arguments.parts:
         with TemporaryDirectory() as scratch:
             parts[name](arguments.data, Path(scratch), arguments.peer_python)

@@ -14,7 +14,7 @@ from grnkit.core.arrays import Ints
 from grnkit.core.execution.task import Arrays
 from grnkit.core.keys import digest
 
-_TARGETS = "__targets__"
+_TARGETS, _NAMES = "__targets__", "__names__"
 
 
 @attrs.frozen
@@ -37,7 +37,7 @@ class Checkpoints:
                         raise zipfile.BadZipFile
                 with np.load(path) as stored:
                     arrays = dict(stored)
-                targets, names = arrays.pop(_TARGETS), arrays.pop("__names__").tolist()
+                targets, names = arrays.pop(_TARGETS), arrays.pop(_NAMES).tolist()
                 if sorted(arrays) != names:  # a damaged index can hide a member
                     raise KeyError(names)
             except (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError):
@@ -45,33 +45,34 @@ class Checkpoints:
             else:
                 yield targets, arrays
 
+    def save(self, key: str, result: Arrays, targets: list[int]) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        arrays = {name: values[targets] for name, values in result.items()}
+        arrays |= {_TARGETS: np.array(targets), _NAMES: np.array(sorted(arrays))}
+        np.savez(self.folder / f"{self._prefix(key)}-{uuid.uuid4().hex}.npz", allow_pickle=False, **arrays)
+
     @contextmanager
     def recording(self, key: str, result: Arrays) -> Iterator[Callable[[range], None]]:
         """Give a function to call with each finished block of ``result``. What is left is saved on exit."""
         unsaved: list[int] = []
         last_save = time.monotonic()
 
-        def save() -> None:
+        def flush() -> None:
             nonlocal last_save
             if unsaved:
-                self.folder.mkdir(parents=True, exist_ok=True)
-                arrays = {name: values[unsaved] for name, values in result.items()}
-                arrays |= {_TARGETS: np.array(unsaved), "__names__": np.array(sorted(arrays))}
-                np.savez(
-                    self.folder / f"{self._prefix(key)}-{uuid.uuid4().hex}.npz", allow_pickle=False, **arrays
-                )
+                self.save(key, result, unsaved)
                 unsaved.clear()
             last_save = time.monotonic()
 
         def record(targets: range) -> None:
             unsaved.extend(targets)
             if time.monotonic() - last_save >= self.interval:
-                save()
+                flush()
 
         try:
             yield record
         except BaseException:
             with suppress(OSError):  # the first failure is the one to report
-                save()
+                flush()
             raise
-        save()
+        flush()
