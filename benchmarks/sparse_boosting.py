@@ -16,7 +16,7 @@ from sklearn.ensemble import GradientBoostingRegressor
 import grnkit
 from grnkit.core import Run
 
-SAMPLE = 5  # targets that scikit-learn is timed on
+SAMPLE = 20  # targets that scikit-learn is timed on
 
 
 def stops(tree: int, model: GradientBoostingRegressor, _: object) -> bool:

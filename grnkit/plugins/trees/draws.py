@@ -30,7 +30,8 @@ class Deck(NamedTuple):
 def make_deck(pool: Ints, hand: int, priors: Floats | None, twins: Ints | None) -> Deck:
     """Deal `hand` columns of `pool` to each node. Priors (sources x columns) and twins go by column."""
     size = len(pool)
-    priors = priors if size else None
+    if priors is not None and (not size or (hand >= size and priors[:, pool].all())):
+        priors = None  # every column would be drawn anyway
     deals_all = hand >= size and priors is None
     everyone = pool if twins is None else np.flatnonzero(np.bincount(np.concatenate([pool, twins[pool]])))
     drawn = aligned(2 * size, np.uint32)

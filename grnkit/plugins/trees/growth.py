@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grnkit.plugins.trees.compiling import Pointer, i64, inlined, skip
-from grnkit.plugins.trees.splitting import Job, Node, Split, between, find_split
+from grnkit.plugins.trees.splitting import Job, Node, between, find_split
 from grnkit.plugins.trees.table import Table, level_at, value_at
 
 # Nodes wait in one queue for each size, and the larger sizes share the last. Splitting all nodes of
@@ -68,14 +68,16 @@ def _is_pure(response: Pointer, node: Node) -> bool:
 
 
 @inlined
-def _partition(job: Job, node: Node, split: Split) -> tuple[int, float, float, float, float]:
+def _partition(
+    job: Job, node: Node, column: int, bound: float, by_level: bool
+) -> tuple[int, float, float, float, float]:
     """Put the rows that go left first. Return their number, then each side's weight and weighted sum."""
-    table, rows, column, middle = job.table, node.rows, split.column, 0
+    table, rows, middle = job.table, node.rows, 0
     weight_left = weight_right = total_left = total_right = 0.0
     for i in range(node.size):  # rows[:middle] go left and rows[middle:i] go right; nothing here branches
         row = rows[i]
-        cell = level_at(table, row, column) if split.by_level else value_at(table, row, column)
-        goes_left = cell <= split.bound
+        cell = level_at(table, row, column) if by_level else value_at(table, row, column)
+        goes_left = cell <= bound
         left = job.weights[row] * goes_left
         right, response = job.weights[row] - left, job.response[row]
         rows[i], rows[middle] = rows[middle], row
@@ -107,7 +109,12 @@ def _split(job: Job, tree: Tree, parent: int, child: int, falls: Pointer, predic
     column = split.column
     if column < 0:
         return False
-    middle, weight_left, total_left, weight_right, total_right = _partition(job, node, split)
+    # With a constant for `by_level`, each call becomes a loop of its own that tests it at no row.
+    middle, weight_left, total_left, weight_right, total_right = (
+        _partition(job, node, column, split.bound, True)
+        if split.by_level
+        else _partition(job, node, column, split.bound, False)
+    )
     tree.column[parent], tree.left[parent] = column, child
     tree.threshold[parent] = (
         _midpoint(job.table, node, middle, column) if split.centred and predicts else split.bound

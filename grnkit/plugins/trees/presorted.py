@@ -26,11 +26,19 @@ from grnkit.plugins.trees.lanes import (
 )
 from grnkit.plugins.trees.table import Table, value_at
 
+_AHEAD = 32 * LANES  # entries of `order` that are asked for before they are needed
+
+
+@inlined
+def prefetch_column(table: Table, column: int) -> None:
+    for at in range(0, _AHEAD, LANES):
+        prefetch(table.order, table.runs[2 * column] + at)
+
 
 @inlined
 def _read(table: Table, pairs_by_row: Pointer, at: int) -> tuple[Vector, Vector]:
     """The shares and pulls of the next 16 rows in `order`."""
-    prefetch(table.order, at + 32 * LANES)
+    prefetch(table.order, at + _AHEAD)
     return gather_pairs(pairs_by_row, table.order, at, 0xFFFFFFFF)
 
 

@@ -13,7 +13,7 @@ from grnkit.plugins.trees.cuts import (
 )
 from grnkit.plugins.trees.draws import Deck, deal, deal_next
 from grnkit.plugins.trees.lanes import LANES, lane_numbers, largest, load, maximum, splat, store, where
-from grnkit.plugins.trees.presorted import best_presorted_cut, bound_of_cut
+from grnkit.plugins.trees.presorted import best_presorted_cut, bound_of_cut, prefetch_column
 from grnkit.plugins.trees.randomness import random_below, random_lanes, random_unit
 from grnkit.plugins.trees.table import Table, fetch, level_at, value_at
 
@@ -113,6 +113,8 @@ def _score_presorted(job: Job, node: Node, count: int) -> None:
         pairs[2 * node.rows[i]], pairs[2 * node.rows[i] + 1] = _share_and_pull(job, node, i)
     for k in range(count):
         column = i64(job.deck.drawn[k])
+        if job.table.sparse:
+            prefetch_column(job.table, job.deck.drawn[min(k + 1, count - 1)])
         scratch.gains[k], scratch.last_rows[k] = best_presorted_cut(job.table, pairs, node.size, column)
     for i in range(node.size):
         pairs[2 * node.rows[i]] = pairs[2 * node.rows[i] + 1] = 0
