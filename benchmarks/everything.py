@@ -33,6 +33,7 @@ SHAPES: dict[str, Callable[[Path, int], list[object]]] = {
     "15x1500": lambda folder, seed: shapes.short_course(folder, seed, 2_000),
     "5000-cells": lambda folder, seed: shapes.cells(folder, seed, 5_000, 20),
     "40000-cells": lambda folder, seed: shapes.cells(folder, seed, 40_000, 4),
+    "genome": shapes.short_course,  # only if asked for
 }
 
 
@@ -143,7 +144,7 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (start, recipes, commands, workers, loop, trees, peers)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES)[:-1])
     parser.add_argument("--recipes", nargs="+", default=sorted(set(Registry.load().recipes) - {"demo"}))
     parser.add_argument("--trees", type=int, help="cap trees and repeats at this, for a quick pass")
     parser.add_argument(

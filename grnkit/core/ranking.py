@@ -55,10 +55,11 @@ def _best(flat: Array, wanted: Bools, top: int, tie_breaks: Callable[[Ints], Arr
 
 
 def _nth_largest(flat: Array, wanted: Bools, n: int) -> float:
-    kept, cut = flat[:0], None
+    parts, cut = [], None
     for span in _spans(len(flat)):
-        kept = np.r_[kept, flat[span][wanted[span] if cut is None else wanted[span] & (flat[span] > cut)]]
-        if len(kept) > 2 * n:
-            kept = np.sort(kept)[-n:]  # `partition` is far slower where most scores are equal
-            cut = kept[0]
-    return np.sort(kept)[-n]
+        parts.append(flat[span][wanted[span] if cut is None else wanted[span] & (flat[span] > cut)])
+        if sum(map(len, parts)) > 2 * n or span.stop >= len(flat):
+            kept = np.concatenate(parts)
+            kept.sort()  # `partition` is far slower where most scores are equal
+            parts, cut = [kept[-n:]], kept[-n]
+    return kept[-n]

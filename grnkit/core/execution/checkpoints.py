@@ -45,10 +45,11 @@ class Checkpoints:
             else:
                 yield targets, arrays
 
-    def save(self, key: str, result: Arrays, targets: list[int]) -> None:
+    def save(self, key: str, result: Arrays, targets: Ints) -> None:
+        """Save consecutive targets, which takes no copy of their results."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        arrays = {name: values[targets] for name, values in result.items()}
-        arrays |= {_TARGETS: np.array(targets), _NAMES: np.array(sorted(arrays))}
+        arrays = {name: values[targets[0] : targets[-1] + 1] for name, values in result.items()}
+        arrays |= {_TARGETS: targets, _NAMES: np.array(sorted(arrays))}
         np.savez(self.folder / f"{self._prefix(key)}-{uuid.uuid4().hex}.npz", allow_pickle=False, **arrays)
 
     @contextmanager
@@ -60,7 +61,9 @@ class Checkpoints:
         def flush() -> None:
             nonlocal last_save
             if unsaved:
-                self.save(key, result, unsaved)
+                targets = np.sort(unsaved)
+                for consecutive in np.split(targets, np.flatnonzero(np.diff(targets) > 1) + 1):
+                    self.save(key, result, consecutive)
                 unsaved.clear()
             last_save = time.monotonic()
 

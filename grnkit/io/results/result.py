@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -28,10 +29,12 @@ def write_result(
     recipe: str,
     record: Mapping[str, Any],
 ) -> None:
-    rows, columns = network.ranking(MAX_EDGES)
-    write_edges(network, rows, columns, folder / files.EDGES)
+    with ThreadPoolExecutor(1) as beside:  # for a genome, each of the two takes about a second
+        archived = beside.submit(save_archive, network, folder / files.NETWORK)
+        rows, columns = network.ranking(MAX_EDGES)
+        write_edges(network, rows, columns, folder / files.EDGES)
+        archived.result()
     (folder / files.RECIPE).write_text(recipe, encoding="utf-8")
-    save_archive(network, folder / files.NETWORK)
     save_archive(data, folder / files.DATA)
     if gold is not None:
         save_archive(gold, folder / files.GOLD)

@@ -20,14 +20,14 @@ _FLOOR = 0.1  # of a gene's mean, added before the power is taken
 _INTERCEPT_RIDGE = 1e-4
 
 
-class Target(NamedTuple):
-    """A target's warped levels, standardised: warped = centre + spread * response."""
+class Targets(NamedTuple):
+    """Some targets' warped levels, standardised: warped = centre + spread * response. Each has a row."""
 
     response: Array
-    precision: Array  # per row; 0 where the row says nothing about the target
-    centre: float
-    spread: float
-    reach: float  # from absent to the greatest level, on the scale of the response
+    precision: Array  # per sample; 0 where the sample says nothing about the target
+    centre: Floats
+    spread: Floats
+    reach: Floats  # from absent to the greatest level, on the scale of the response
 
 
 @attrs.frozen(kw_only=True, eq=False, slots=False)
@@ -126,28 +126,29 @@ class Design:
         variance[self.responses.rows] = 1
         return self.seen.replicates * self.seen.weight**self.kinetics.weighting / variance
 
-    def target(self, index: int) -> Target:
-        gene, seen, power = self.seen.targets[index], self.seen, self.kinetics.power
-        floor, usable = float(self._floors[gene]), seen.usable[:, gene]
-        values = warp(seen.levels[:, gene], floor, power)
-        measured = values[usable] if usable.any() else values
-        centre = float(measured.sum()) / len(measured)
-        spread = float(np.linalg.norm(measured - centre)) / len(measured) ** 0.5 + 1e-6
+    def targets(self, indices: Ints) -> Targets:
+        genes, power = self.seen.targets[indices], self.kinetics.power
+        floor, usable = self._floors[genes], self.seen.usable.T[genes]
+        values = warp(self.seen.levels.T[genes], floor[:, None], power)
+        measured = usable | ~usable.any(axis=1, keepdims=True)
+        centre = values.mean(axis=1, dtype=float, where=measured)
+        spread = values.std(axis=1, dtype=float, where=measured) + 1e-6
+        response = np.ascontiguousarray((values - centre[:, None]) / spread[:, None], np.float32)
         reach = ((1 + floor) ** power - floor**power) / spread
-        return Target((values - centre) / spread, self.precision * usable, centre, spread, reach)
+        return Targets(response, np.ascontiguousarray(self.precision * usable), centre, spread, reach)
 
-    def ridge(self, target: Target, noise: float, columns: int) -> Floats:
-        """Return noise over prior variance for the intercept and for each further column."""
-        ridge = np.full(columns, noise / (self.kinetics.effect * target.reach) ** 2)
-        ridge[0] = _INTERCEPT_RIDGE
-        return ridge
+    def ridges(self, targets: Targets, noise: Floats, columns: int) -> Floats:
+        """Return, for each target, noise over prior variance for the intercept and each further column."""
+        ridges = np.repeat((noise / (self.kinetics.effect * targets.reach) ** 2)[:, None], columns, axis=1)
+        ridges[:, 0] = _INTERCEPT_RIDGE
+        return ridges
 
-    def log_slope(self, index: int, target: Target) -> float:
-        """The log Jacobian from levels to the response, by which different powers can be compared."""
-        gene, power = self.seen.targets[index], self.kinetics.power
-        logs = np.log(self.seen.levels[target.precision > 0, gene] + self._floors[gene], dtype=float)
-        slopes = np.log(power / target.spread) + (power - 1) * logs
-        return float(slopes.sum() * (1 - 1 / max(len(logs), 1)))
+    def log_slope(self, indices: Ints, targets: Targets) -> float:
+        """The log Jacobian from levels to the responses, by which different powers can be compared."""
+        genes, power, used = self.seen.targets[indices], self.kinetics.power, targets.precision > 0
+        logs = np.log(self.seen.levels.T[genes] + self._floors[genes, None], dtype=float)
+        slopes = np.log(power / targets.spread)[:, None] + (power - 1) * logs
+        return float(slopes.sum(axis=1, where=used) @ (1 - 1 / np.maximum(used.sum(axis=1), 1)))
 
     def warped(self, levels: Array) -> Array:
         """Warp levels whose last axis is the targets."""

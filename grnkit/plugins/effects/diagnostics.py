@@ -20,7 +20,7 @@ def independence(design: Design, chains: Chains) -> float:
     would give, is chi-squared with one degree of freedom. Hidden causes and a wrong model raise it.
     The median passes over a few groups of siblings, but is too noisy among few pairs.
     """
-    found = np.array([residuals(design, chains, index) for index in spread_out(len(chains.noise), 240)])
+    found = np.array(list(residuals(design, chains, spread_out(len(chains.noise), 240))))
     pairs = np.triu_indices(len(found), 1)
     ratios = (found @ found.T)[pairs] ** 2 / ((found**2 @ found.T**2)[pairs] + 1e-30)
     if len(ratios) < _PAIRS_FOR_MEDIAN:

@@ -6,7 +6,7 @@
 import numpy as np
 from numba import njit
 
-from grnkit.core import Array, Floats
+from grnkit.core import Array, Floats, Ints
 
 kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 _TINY = 1e-9
@@ -134,29 +134,48 @@ def whiten(
 
 
 @kernel
+def whiten_chosen(
+    columns: Array, sampled: int, slots: Ints, response: Array, precision: Array, gaps: Floats, noise: Floats
+) -> tuple[Array, float]:
+    """Return what ``whiten`` does for the columns in these slots, in rising order. -1 is an empty slot."""
+    chosen = np.sort(slots[slots >= 0])
+    inputs = np.empty((len(columns), len(chosen)), np.float32)
+    for row in range(len(columns)):
+        for k in range(len(chosen)):
+            inputs[row, k] = columns[row, chosen[k]]
+    return whiten(inputs, (chosen < sampled).sum(), response, precision, gaps, noise)
+
+
+@kernel
 def log_evidence(
-    inputs: Array,
+    columns: Array,
     sampled: int,
-    response: Array,
-    precision: Array,
+    slots: Ints,
+    responses: Array,
+    precisions: Array,
     gaps: Floats,
     noises: Floats,
-    ridge: Floats,
+    ridges: Floats,
 ) -> Floats:
-    """Return the log marginal likelihood of the response given all the inputs, for each row of ``noises``.
+    """Return targets x trials: a response's log marginal likelihood, given the columns in its ``slots``.
 
-    The coefficients, with prior variances of noise / ``ridge``, and the noise are integrated out.
+    ``noises`` is targets x trials x constants. The coefficients, with prior variances of noise / ridge,
+    and the noise are integrated out.
     """
-    result, freedom = np.empty(len(noises)), np.count_nonzero(precision) - 1
-    for trial in range(len(noises)):
-        table, log_determinant = whiten(inputs, sampled, response, precision, gaps, noises[trial])
+    result = np.empty(noises.shape[:2])
+    for target, trial in np.ndindex(result.shape):
+        precision, ridge = precisions[target], ridges[target]
+        table, log_determinant = whiten_chosen(
+            columns, sampled, slots[target], responses[target], precision, gaps, noises[target, trial]
+        )
         precise = table.astype(np.float64)
         gram = precise.T @ precise
-        for k in range(len(ridge)):  # Gaussian elimination, which leaves the residual sum of squares last
+        for k in range(len(gram) - 1):  # Gaussian elimination, which leaves the residual sum of squares last
             pivot = gram[k, k] + ridge[k]
             log_determinant += np.log(pivot / ridge[k])
             for i in range(k + 1, len(gram)):
                 for j in range(i, len(gram)):
                     gram[i, j] -= gram[k, i] * gram[k, j] / pivot
-        result[trial] = -(log_determinant + freedom * np.log(max(gram[-1, -1], _TINY))) / 2
+        freedom = np.count_nonzero(precision) - 1
+        result[target, trial] = -(log_determinant + freedom * np.log(max(gram[-1, -1], _TINY))) / 2
     return result

@@ -24,6 +24,7 @@ from grnkit.plugins.effects.observations import START, Observations
 
 _DAMPING, _ITERATIONS = 0.5, 100
 _MANY_STEADY = 30
+_TARGETS_AT_ONCE = 1000
 _VERSION = 1  # stored weights belong to the columns of one Design; count up when those change
 
 
@@ -41,8 +42,8 @@ class FittedEffects:
         slots, coefficients = (
             np.hstack([draw[name] for draw in draws]) for name in ("slots", "coefficients")
         )
-        targets = [design.target(index)[2:4] for index in range(len(slots))]
-        centres, spreads = np.array(targets).T[:, :, None]
+        parts = np.array_split(np.arange(len(slots)), len(slots) // _TARGETS_AT_ONCE + 1)
+        centres, spreads = np.hstack([(t.centre, t.spread) for t in map(design.targets, parts)])[:, :, None]
         values = (coefficients * spreads + centres * (slots == 0)) / len(draws)
         filled = slots >= 0
         weights = _sparse(design, np.nonzero(filled)[0], slots[filled], values[filled])

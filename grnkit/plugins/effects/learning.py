@@ -1,12 +1,13 @@
 """The model's constants, from the data alone."""
 
+from collections.abc import Iterator
 from typing import Self
 
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Floats, Ints, spread_out
-from grnkit.plugins.effects.design import Design, Target
+from grnkit.core import Floats, Ints, spread_out
+from grnkit.plugins.effects.design import Design, Targets
 from grnkit.plugins.effects.kinetics import RANGES, Kinetics
 
 _TARGETS = 60  # enough to fix a handful of constants
@@ -25,38 +26,51 @@ class Chains:
         return cls(slots=np.tile(np.r_[0, np.full(effects, -1)], (targets, 1)), noise=np.full(targets, 0.3))
 
 
-def evidence(design: Design, chains: Chains, index: int, target: Target, trials: Floats) -> Floats:
-    """Return the log evidence for a target's present columns, under each row of constants in ``trials``."""
+def evidence(design: Design, chains: Chains, indices: Ints, targets: Targets, trials: Floats) -> Floats:
+    """Return the log evidence for each target's present columns, under each of its rows of ``trials``."""
     from grnkit.plugins.effects.filters import log_evidence
 
-    inputs, sampled, ridge = _chosen(design, chains, index, target)
-    return log_evidence(inputs, sampled, target.response, target.precision, design.seen.gaps, trials, ridge)
+    slots = chains.slots[indices]
+    ridges = design.ridges(targets, chains.noise[indices], slots.shape[1])
+    return log_evidence(
+        design.columns,
+        design.sampled,
+        slots,
+        targets.response,
+        targets.precision,
+        design.seen.gaps,
+        trials,
+        ridges,
+    )
 
 
-def residuals(design: Design, chains: Chains, index: int) -> Floats:
-    """Return what a target's present columns leave unexplained, whitened."""
-    from grnkit.plugins.effects.filters import whiten
+def residuals(design: Design, chains: Chains, indices: Ints) -> Iterator[Floats]:
+    """Yield what each target's present columns leave unexplained, whitened."""
+    from grnkit.plugins.effects.filters import whiten_chosen
 
-    target, constants = design.target(index), np.array(design.kinetics)
-    inputs, sampled, ridge = _chosen(design, chains, index, target)
-    table, _ = whiten(inputs, sampled, target.response, target.precision, design.seen.gaps, constants)
-    x, y = table[:, :-1].astype(float), table[:, -1]
-    return y - x @ np.linalg.solve(x.T @ x + np.diag(ridge), x.T @ y)
+    targets, slots, constants = design.targets(indices), chains.slots[indices], np.array(design.kinetics)
+    ridges = design.ridges(targets, chains.noise[indices], slots.shape[1])
+    for own, response, precision, ridge in zip(
+        slots, targets.response, targets.precision, ridges, strict=True
+    ):
+        table, _ = whiten_chosen(
+            design.columns, design.sampled, own, response, precision, design.seen.gaps, constants
+        )
+        x, y = table[:, :-1].astype(float), table[:, -1]
+        yield y - x @ np.linalg.solve(x.T @ x + np.diag(ridge[: x.shape[1]]), x.T @ y)
 
 
 def learned(design: Design, chains: Chains, factor: float, *, only_noise: bool = False) -> Design:
     """Climb the evidence for the chains' present columns, one constant at a time, in steps of ``factor``."""
     indices = spread_out(len(chains.noise), _TARGETS)
-    prepared: dict[tuple[float, ...], tuple[list[Target], float]] = {}
+    prepared: dict[tuple[float, ...], tuple[Targets, float]] = {}
 
     def height(trial: Design) -> float:
-        kinetics, constants = trial.kinetics, np.array([trial.kinetics])
+        kinetics, constants = trial.kinetics, np.array(trial.kinetics)
         if (key := (kinetics.weighting, kinetics.untargeted, kinetics.power)) not in prepared:
-            fresh = [trial.target(index) for index in indices]
-            prepared[key] = fresh, sum(map(trial.log_slope, indices, fresh))
+            prepared[key] = (fresh := trial.targets(indices)), trial.log_slope(indices, fresh)
         targets, total = prepared[key]
-        for index, target in zip(indices, targets, strict=True):
-            total += evidence(trial, chains, index, target, constants)[0]
+        total += evidence(trial, chains, indices, targets, np.tile(constants, (len(indices), 1, 1))).sum()
         return total - np.sum(np.log(constants / Kinetics()) ** 2) / (2 * _PRIOR_SPREAD**2)
 
     best = height(design)
@@ -85,10 +99,3 @@ def _learnable(design: Design, only_noise: bool) -> list[str]:
         "untargeted": 0 < len(design.responses.rows) < steady and not only_noise,
     }
     return [name for name, learn in wanted.items() if learn]
-
-
-def _chosen(design: Design, chains: Chains, index: int, target: Target) -> tuple[Array, int, Floats]:
-    slots = chains.slots[index]
-    chosen = np.sort(slots[slots >= 0])
-    ridge = design.ridge(target, chains.noise[index], len(chosen))
-    return design.columns.take(chosen, axis=1), int(chosen.searchsorted(design.sampled)), ridge

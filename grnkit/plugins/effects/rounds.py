@@ -1,13 +1,11 @@
 """One round of sampling over all targets."""
 
-from typing import Any
-
 import attrs
 import numpy as np
 
-from grnkit.core import NOT_IN_KEY, Arrays, Block, Dataset, Floats, Run, Task, require_finite
+from grnkit.core import NOT_IN_KEY, Arrays, Block, Dataset, Floats, Ints, Run, Task, require_finite
 from grnkit.plugins.effects.beliefs import Beliefs, sketch
-from grnkit.plugins.effects.design import Design, Target
+from grnkit.plugins.effects.design import Design, Targets
 from grnkit.plugins.effects.edge_priors import EdgePrior
 from grnkit.plugins.effects.learning import Chains, evidence
 from grnkit.plugins.effects.single_effects import SingleEffects
@@ -45,16 +43,43 @@ class Round(Task):
         """The task holds all that it needs."""
 
     def solve(self, shared: None, block: Block) -> Arrays:
-        streams = [block.random(name) for name in block.names]
-        each = zip(block.indices, self._log_odds(block.indices), streams, strict=True)
-        results = [self._solve_one(*arguments) for arguments in each]
-        arrays = {name: np.array([result[name] for result in results]) for name in results[0]}
-        probability, balance = arrays.pop("probability")[:, :-1], arrays.pop("balance")[:, :-1]
-        uniforms = np.array([random.random(self.design.sources) for random in streams])
-        arrays["sources"], arrays["beliefs"] = sketch(probability, uniforms)
-        if self.final:
-            arrays["signed"] = np.copysign(probability, balance).astype(np.float32)
-        return arrays
+        """All that can be is done for the whole block at once, since threads take turns at running Python."""
+        from grnkit.plugins.effects.filters import whiten
+
+        design, indices = self.design, np.array(block.indices)
+        targets, streams = design.targets(indices), [block.random(name) for name in block.names]
+        constants, rows = self._own_constants(indices, targets), np.count_nonzero(targets.precision, axis=1)
+        ridges = design.ridges(targets, self.chains.noise[indices], len(design.source))
+        log_odds = self._log_odds(block.indices).take(design.source, axis=1) + design.log_share
+        slots, counted, draws = self.chains.slots[indices], (rows * self.discount).tolist(), []
+        for k, random in enumerate(streams):
+            table, _ = whiten(
+                design.columns,
+                design.sampled,
+                targets.response[k],
+                targets.precision[k],
+                design.seen.gaps,
+                constants[k],
+            )
+            draws.append(
+                self.regressor.draw(
+                    table, design.source, log_odds[k], ridges[k], slots[k], counted[k], random
+                )
+            )
+        probability, balance, slots, coefficients, residual = map(np.array, zip(*draws, strict=True))
+        uniforms = np.array([random.random(design.sources) for random in streams])
+        sources, beliefs = sketch(probability[:, :-1], uniforms)
+        return {
+            "slots": slots,
+            "coefficients": coefficients,
+            "noise": np.maximum(residual / np.maximum(rows - 1, 1), _LEAST_NOISE),
+            "decay": constants[:, 0],
+            "sources": sources,
+            "beliefs": beliefs,
+            **(
+                {"signed": np.copysign(probability, balance)[:, :-1].astype(np.float32)} if self.final else {}
+            ),
+        }
 
     def _log_odds(self, targets: range) -> Floats:
         """Return targets x sources. Each outside influence has a rate of its own, learned like a hub's."""
@@ -76,37 +101,14 @@ class Round(Task):
         log_odds[np.flatnonzero(own >= 0), own[own >= 0]] = BARRED
         return log_odds
 
-    def _solve_one(self, index: int, log_odds: Floats, random: np.random.Generator) -> dict[str, Any]:
-        from grnkit.plugins.effects.filters import whiten
-
-        design, slots, noise = self.design, self.chains.slots[index].copy(), self.chains.noise[index]
-        target = design.target(index)
-        constants = self._own_constants(index, target)
-        table, _ = whiten(
-            design.columns, design.sampled, target.response, target.precision, design.seen.gaps, constants
-        )
-        rows, ridge = int(np.count_nonzero(target.precision)), design.ridge(target, noise, len(design.source))
-        log_odds = log_odds[design.source] + design.log_share
-        draw = self.regressor.draw(
-            table, design.source, log_odds, ridge, slots, float(rows * self.discount), random
-        )
-        return {
-            "probability": draw.probability,
-            "balance": draw.balance,
-            "slots": draw.slots,
-            "coefficients": draw.coefficients,
-            "noise": max(draw.residual / max(rows - 1, 1), _LEAST_NOISE),
-            "decay": constants[0],
-        }
-
-    def _own_constants(self, index: int, target: Target) -> Floats:
-        """Move the decay rate and the drift to their posterior means, given the present regulators."""
-        constants = self.constants.copy()
+    def _own_constants(self, indices: Ints, targets: Targets) -> Floats:
+        """Move each target's decay rate and drift to their posterior means, given its present regulators."""
+        constants = np.tile(self.constants, (len(indices), 1))
         if self.number and self.design.seen.has_times:
             for position, shifts, spread in _OWN:
-                trials = np.repeat(constants[None], len(shifts), axis=0)
-                trials[:, position] *= np.exp(shifts)[:, None]
-                fit = self.regressor.temper * evidence(self.design, self.chains, index, target, trials)
-                weights = np.exp(fit - fit.max() - (shifts / spread) ** 2 / 2)
-                constants[position] *= np.exp(weights @ shifts / weights.sum())
+                trials = np.repeat(constants[:, None], len(shifts), axis=1)
+                trials[:, :, position] *= np.exp(shifts)[:, None]
+                fit = self.regressor.temper * evidence(self.design, self.chains, indices, targets, trials)
+                weights = np.exp(fit - fit.max(axis=1, keepdims=True) - (shifts / spread) ** 2 / 2)
+                constants[:, position] *= np.exp(weights @ shifts / weights.sum(axis=1))[:, None]
         return constants

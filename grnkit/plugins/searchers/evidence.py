@@ -79,11 +79,7 @@ class Evidence:
 
     def tables(self, concentrations: Sequence[float]) -> Array:
         """Return the log of each bracket above for every count, under three concentrations."""
-        scales = np.append(self.chance, 1)[:, None, None] * np.array(concentrations)[:, None]
-        earlier = np.maximum(np.arange(max(self.rows + 1, 32)) - 1, 0)
-        terms = np.log1p(earlier / scales).cumsum(axis=2)
-        terms[-1] *= -1
-        return terms.astype(np.float32)
+        return _tables(tuple(self.chance.tolist()), tuple(concentrations), max(self.rows + 1, 32))
 
     def score(self, tables: Array, columns: Ints, size: int, pool: int, log_odds: Floats) -> Scored:
         """Score the sets of ``size`` among ``columns`` with at most one member outside the first ``pool``.
@@ -129,3 +125,11 @@ class Evidence:
             best=columns[sweep.best],
             log_best=unit + np.log(best / 3),
         )
+
+
+@lru_cache(maxsize=16)
+def _tables(chance: tuple[float, ...], concentrations: tuple[float, ...], counts: int) -> Array:
+    scales = np.array([*chance, 1])[:, None, None] * np.array(concentrations)[:, None]
+    terms = np.log1p(np.maximum(np.arange(counts) - 1, 0) / scales).cumsum(axis=2)
+    terms[-1] *= -1
+    return terms.astype(np.float32)

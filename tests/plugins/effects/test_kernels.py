@@ -52,7 +52,8 @@ def test_the_filter_agrees_with_the_covariance_written_out(steps, noise, seed):
     np.testing.assert_allclose(log_determinant, np.linalg.slogdet(covariance)[1], atol=1e-6)
     marginal = covariance + x @ x.T / 0.5
     expected = np.linalg.slogdet(marginal)[1] + (used.sum() - 1) * np.log(y @ np.linalg.solve(marginal, y))
-    found = log_evidence(inputs, 2, response, precision, gaps, np.array([noise]), np.full(3, 0.5))
+    slots, trials, ridges = np.array([[0, 2, -1, 1]]), np.array([[noise]]), np.full((1, 4), 0.5)
+    found = log_evidence(inputs, 2, slots, response[None], precision[None], gaps, trials, ridges)
     np.testing.assert_allclose(found, -expected / 2, atol=1e-3)
 
 
