@@ -46,9 +46,11 @@ class SparseEffects(Method):
         scores, balance = (np.zeros((len(data.targets), len(names)), np.float32) for _ in range(2))
         for task, result in self._rounds(data, run):
             if task.final:
-                signed = result["signed"][:, : len(names)]
-                scores += abs(signed)
-                balance += signed
+                for total, leaning, signed in zip(
+                    scores, balance, result["signed"][:, : len(names)], strict=True
+                ):
+                    total += abs(signed)  # a target at a time, which needs no third array of this size
+                    leaning += signed
                 draws.append({name: result[name] for name in ("slots", "coefficients", "decay")})
         design, seen = task.design, task.design.seen
         scores *= _CEILING / len(draws)

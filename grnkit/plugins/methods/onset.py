@@ -1,6 +1,7 @@
 """Candidates by who changes first, and regulators by a Bayesian score at that time lag."""
 
 from collections.abc import Iterator
+from hashlib import sha256
 from typing import ClassVar, Self
 
 import attrs
@@ -27,6 +28,8 @@ from grnkit.plugins.methods.search import level_signs
 from grnkit.plugins.models.transitions import require_series, series_caveats
 from grnkit.plugins.searchers.evidence import Evidence, count_sets, effort, pack, pool_size
 from grnkit.plugins.searchers.limits import require_feasible, require_room
+
+_SHORT_SERIES = 20  # points
 
 
 @attrs.frozen(kw_only=True)
@@ -114,6 +117,8 @@ class _Course:
     planes: Array  # the regulators' levels as bits
     counts: Bools  # the points of positive weight
     perturbed: dict[str, list[int]]
+    # A short series allows few patterns of levels, so most of a genome's searches repeat an earlier one.
+    searched: dict[bytes, tuple[Ints, float, bool]] = attrs.Factory(dict)
 
 
 @attrs.frozen
@@ -148,7 +153,7 @@ class _Score(Task):
             others = np.arange(width) != own[index]
             for course in courses:
                 for candidates, outcomes in self._groups(course, index, name, others):
-                    best, gain, whole = self._best_set(course.planes, outcomes, candidates)
+                    best, gain, whole = self._recalled(course, outcomes, candidates)
                     shown = course.regulators.levels[:, best][outcomes >= 0]
                     gains[row, best] += gain
                     votes[row, best] += gain * level_signs(shown, outcomes[outcomes >= 0].astype(float))
@@ -168,6 +173,14 @@ class _Score(Task):
             if (outcomes == 0).any() and (outcomes == 1).any():
                 yield early[lags == lag], outcomes
 
+    def _recalled(self, course: _Course, outcomes: Array, candidates: Ints) -> tuple[Ints, float, bool]:
+        key = sha256(outcomes.tobytes() + candidates.tobytes()).digest()
+        if (found := course.searched.get(key)) is None:
+            found = self._best_set(course.planes, outcomes, candidates)
+            if len(course.counts) <= _SHORT_SERIES:
+                course.searched[key] = found
+        return found
+
     def _best_set(self, planes: Array, outcomes: Array, candidates: Ints) -> tuple[Ints, float, bool]:
         """Return the set of highest BDeu score, its gain, and whether every set was scored.
 
@@ -176,7 +189,7 @@ class _Score(Task):
         evidence, even = Evidence.build(planes, outcomes, np.full(2, 0.5)), np.zeros(planes.shape[2])
         counts = [*np.bincount(outcomes[outcomes >= 0]), evidence.rows]
         empty = float(evidence.tables([1.0])[range(3), 0, counts].sum())
-        best, most, whole = candidates[:0], 0.0, True
+        best, most, whole = np.zeros(0, np.intp), 0.0, True
         for size in range(1, min(self.method.size, len(candidates)) + 1):
             pool = pool_size(len(candidates), size, self.method.max_sets / effort(evidence.rows, 2, size))
             scored = evidence.score(evidence.tables([0.5**size] * 3), candidates, size, pool, even)
