@@ -2,7 +2,8 @@
 
 The response is a sum of single effects (Wang, Sarkar, Carbonetto and Stephens 2020, JRSS B 82, 1273-1300):
 each of a few slots holds one column or none. Here a slot is redrawn from its exact conditional, with all
-coefficients and the noise integrated out. Columns belong to sources, of which each fills at most one slot.
+coefficients and the noise integrated out. Columns belong to sources, of which each fills at most one slot;
+the columns of a source stand side by side.
 """
 
 from typing import NamedTuple
@@ -29,6 +30,13 @@ class _Sweep(NamedTuple):
 
 
 @kernel
+def _subtract(row: Floats, factor: float, other: Floats) -> None:
+    """As a function of two rows, this runs on whole vectors; within one matrix, it would not."""
+    for c in range(len(row)):
+        row[c] -= factor * other[c]
+
+
+@kernel
 def _add(state: _Sweep, slot: int, column: int, products: Array, ridge: float) -> None:
     slots, known, inverse, coefficients, squares, moments = state
     along, pivot = coefficients[:, column].copy(), max(squares[column], 0.0) + ridge
@@ -37,8 +45,7 @@ def _add(state: _Sweep, slot: int, column: int, products: Array, ridge: float) -
         known[slot, c] = new[c] = products[c]
     for other in range(len(slots)):
         if slots[other] != EMPTY:
-            for c in range(len(new)):
-                new[c] -= along[other] * known[other, c]
+            _subtract(new, along[other], known[other])
     with_response = new[-1]
     for c in range(len(new)):
         share = new[c] / pivot
@@ -48,8 +55,7 @@ def _add(state: _Sweep, slot: int, column: int, products: Array, ridge: float) -
     along[slot] = -1
     for other in range(len(slots)):
         if slots[other] != EMPTY:
-            for c in range(len(new)):
-                coefficients[other, c] -= along[other] * new[c]
+            _subtract(coefficients[other], along[other], new)
         for k in range(len(slots)):
             inverse[other, k] += along[other] * along[k] / pivot
     slots[slot] = column
@@ -67,11 +73,20 @@ def _remove(state: _Sweep, slot: int) -> None:
     for other in range(len(slots)):
         share = pivot * along[other]
         if slots[other] != EMPTY:
-            for c in range(len(old)):
-                coefficients[other, c] -= share * old[c]
+            _subtract(coefficients[other], share, old)
         for k in range(len(slots)):
             inverse[other, k] -= share * along[k]
     old[:], inverse[slot], inverse[:, slot] = 0, 0, 0
+
+
+@kernel
+def _exp(x: float) -> float:
+    """exp(x) to six digits for x from -40 to 0, and 0 below, as the 128th power of a short series."""
+    y = max(x, -40.0) / 128
+    y = 1 + y * (1 + y * (1 / 2 + y * (1 / 6 + y * (1 / 24 + y * (1 / 120 + y * (1 / 720 + y / 5040))))))
+    for _ in range(7):
+        y *= y
+    return y * (x >= -40)
 
 
 @kernel
@@ -84,22 +99,37 @@ def _weigh(
     Leaving the slot empty counts once per empty slot, which makes the prior one of independent sources.
     """
     slots, squares, moments = state.slots, state.squares, state.moments
-    none = best = np.log((slots == EMPTY).sum())
+    none, residual = np.log((slots == EMPTY).sum()), moments[-1]
+    # Each loop over all columns is kept free of calls, so that it runs on whole vectors.
+    shares = np.empty(len(weights))
     for c in range(len(weights)):
-        share = moments[c] ** 2 / ((max(squares[c], 0.0) + ridge[c]) * moments[-1])
-        gain = share * (1 + share * (0.5 + 0.36 * share)) if share < 0.1 else -np.log(max(1 - share, 1e-9))
-        weights[c] = BARRED if taken[source[c]] else log_odds[c] + power * gain
+        share = shares[c] = moments[c] ** 2 / ((max(squares[c], 0.0) + ridge[c]) * residual)
+        weights[c] = log_odds[c] + power * share * (1 + share * (0.5 + 0.36 * share))
+    best = none
+    for c in range(len(weights)):
+        if taken[source[c]]:
+            weights[c] = BARRED
+        elif shares[c] >= 0.1:  # where the series above is too coarse
+            weights[c] = log_odds[c] - power * np.log(np.float32(max(1 - shares[c], 1e-9)))
         best = max(best, weights[c])
     total = none = np.exp(none - best)
     for c in range(len(weights)):
-        if weights[c] < best - 40:
-            weights[c] = 0
-        else:
-            weights[c] = np.exp(np.float32(weights[c] - best))
-            weights[c] *= np.sqrt(ridge[c] / (max(squares[c], 0.0) + ridge[c]))
-            total += weights[c]
+        weights[c] = _exp(weights[c] - best) * np.sqrt(
+            np.float32(ridge[c]) / np.float32(max(squares[c], 0.0) + ridge[c])
+        )
+        total += weights[c]
     weights *= 1 / total
     return none / total
+
+
+@kernel
+def _sum_by_source(source: Ints, weights: Floats, signs: Floats, plain: Floats, signed: Floats) -> None:
+    total = leaning = 0.0
+    for c in range(len(weights)):
+        total, leaning = total + weights[c], leaning + np.copysign(weights[c], signs[c])
+        if c + 1 == len(weights) or source[c + 1] != source[c]:
+            at = np.uintp(source[c])
+            plain[at], signed[at], total, leaning = total, leaning, 0.0, 0.0
 
 
 @kernel
@@ -116,9 +146,9 @@ def sample(
     """
     size, columns, sources = len(first), table.shape[1], source.max() + 1
     squares = np.zeros(columns)
-    for row in table:
+    for row in range(len(table)):
         for c in range(columns):
-            squares[c] += row[c] * row[c]
+            squares[c] += table[row, c] * table[row, c]
     moments = (table[:, -1].copy() @ table).astype(np.float64)
     moments[-1] += _LEAST_RESIDUAL * (squares[-1] + 1)
     slots, shape = np.full(size, EMPTY), (size, columns)
@@ -140,10 +170,7 @@ def sample(
                 _remove(state, slot)
             if stale:
                 none, stale = _weigh(state, log_odds, source, taken, ridge, power, weights), False
-                chance[:], signed[:] = 0, 0
-                for c in range(columns - 1):
-                    chance[source[c]] += weights[c]
-                    signed[source[c]] += np.copysign(weights[c], moments[c])
+                _sum_by_source(source, weights, moments, chance, signed)
             for s in range(sources):
                 absent[s] *= 1 - chance[s]
                 balance[s] += signed[s]

@@ -30,8 +30,7 @@ class Deck(NamedTuple):
 def make_deck(pool: Ints, hand: int, priors: Floats | None, twins: Ints | None) -> Deck:
     """Deal `hand` columns of `pool` to each node. Priors (sources x columns) and twins go by column."""
     size = len(pool)
-    if priors is not None and (not size or (hand >= size and priors[:, pool].all())):
-        priors = None  # every column would be drawn anyway
+    priors = priors if size else None
     deals_all = hand >= size and priors is None
     everyone = pool if twins is None else np.flatnonzero(np.bincount(np.concatenate([pool, twins[pool]])))
     drawn = aligned(2 * size, np.uint32)
@@ -79,6 +78,11 @@ def _set_weight(sums: Pointer, base: int, leaf: int, weight: float) -> None:
 def _draw_by_prior(deck: Deck, hand: int, state: Pointer) -> int:
     """Pick one prior, then columns in proportion to it, without replacement, while any has weight."""
     sums, base, count = deck.sums, 2 * deck.size * random_below(state, deck.sources), 0
+    if deck.hand == deck.size:  # every node takes all, so their order is of no account
+        for k in range(deck.size):
+            deck.drawn[count] = deck.pool[k]
+            count += sums[base + deck.size + k] > 0
+        return count
     while count < hand and sums[base + 1] > 0:
         at, mass = 1, random_unit(state) * sums[base + 1]
         while at < deck.size:
