@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 import attrs
 import numpy as np
-from attrs.validators import deep_iterable, gt
+from attrs.validators import deep_iterable, ge, lt
 
 from grnkit.core import Combiner, InputError, Network
 from grnkit.plugins.combiners.merging import merged
@@ -17,7 +17,11 @@ class Average(Combiner):
 
     name = "average"
 
-    weights: tuple[float, ...] = attrs.field(default=(), validator=deep_iterable(gt(0)))
+    weights: tuple[float, ...] = attrs.field(default=(), validator=deep_iterable([ge(0), lt(float("inf"))]))
+
+    def __attrs_post_init__(self) -> None:
+        if self.weights and not any(self.weights):
+            raise ValueError("'weights' are all 0")
 
     def check_count(self, count: int) -> None:
         if self.weights and len(self.weights) != count:
