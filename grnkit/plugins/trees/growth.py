@@ -137,7 +137,7 @@ def grow(job: Job, tree: Tree, falls: Pointer, predicts: bool) -> int:
         n += job.weights[row] > 0
         weight, total = weight + job.weights[row], total + job.weights[row] * job.response[row]
     _add_node(job, tree, 0, 0, n, 0, weight, total)
-    nodes = 1
+    nodes = i64(1)  # for a plain 1, numba would compile `_split` a second time
     while True:
         pause = nodes + _NODES_A_ROUND
         for queue in range(_LARGE, 1, -1):
