@@ -84,7 +84,7 @@ class _CompileNotice(event.Listener):
     def on_start(self, _: event.Event) -> None:
         if not self.said:
             self.said = True
-            _say("Compiling kernels for this machine. This takes up to about 20 s, and only happens once.")
+            _say("Compiling kernels for this machine. This takes up to about 25 s, and only happens once.")
 
     def on_end(self, _: event.Event) -> None:
         pass
