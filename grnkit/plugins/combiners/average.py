@@ -17,7 +17,7 @@ class Average(Combiner):
 
     name = "average"
 
-    weights: tuple[float, ...] = attrs.field(default=(), validator=deep_iterable([ge(0), lt(float("inf"))]))
+    weights: tuple[float, ...] = attrs.field(default=(), validator=deep_iterable([ge(0.0), lt(float("inf"))]))
 
     def __attrs_post_init__(self) -> None:
         if self.weights and not any(self.weights):
