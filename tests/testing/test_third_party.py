@@ -171,7 +171,8 @@ def test_a_bad_result_fails_the_run_and_says_whose(
 
 def test_a_method_built_from_objects_gives_the_edges_of_the_equal_recipe(data):
     forest = builtin.RandomForest(trees=5, features="third", max_depth=32)
-    model = builtin.Ode(decay=builtin.GoldenSection(regressor=forest), weights=builtin.Given(), stimuli=True)
+    smoother, decay = builtin.LocalLinear(widen=1.15), builtin.GoldenSection(regressor=forest)
+    model = builtin.Ode(smoother=smoother, decay=decay, weights=builtin.Given(), stimuli=True)
 
     from_objects = grnkit.infer(data, builtin.Regress(model=model, regressor=forest), seed=3)
     from_recipe = grnkit.infer(data, "kimura2019", settings={"method.regressor.trees": 5}, seed=3)
