@@ -66,9 +66,10 @@ def _print_edges(network: "Network") -> None:
         return network.symbols.get(gene) or gene
 
     candidates = network.candidates.sum(axis=1)
+    selected = None if network.selected is None else network.selected.sum(axis=1)
 
     def count(rows: Any) -> str:
-        chosen = "" if network.selected is None else f", {network.selected.sum(axis=1) @ rows:,} selected"
+        chosen = "" if selected is None else f", {selected @ rows:,} selected"
         return f"{candidates @ rows:,}{chosen}"
 
     # A stimulus is easy to find, and its edges would crowd out those between genes.

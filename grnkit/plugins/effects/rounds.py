@@ -69,17 +69,17 @@ class Round(Task):
         probability, balance, slots, coefficients, residual = map(np.array, zip(*draws, strict=True))
         uniforms = np.array([random.random(design.sources) for random in streams])
         sources, beliefs = sketch(probability[:, :-1], uniforms)
-        return {
+        arrays = {
             "slots": slots,
             "coefficients": coefficients,
             "noise": np.maximum(residual / np.maximum(rows - 1, 1), _LEAST_NOISE),
             "decay": constants[:, 0],
             "sources": sources,
             "beliefs": beliefs,
-            **(
-                {"signed": np.copysign(probability, balance)[:, :-1].astype(np.float32)} if self.final else {}
-            ),
         }
+        if self.final:
+            arrays["signed"] = np.copysign(probability, balance)[:, :-1].astype(np.float32)
+        return arrays
 
     def _log_odds(self, targets: range) -> Floats:
         """Return targets x sources. Each outside influence has a rate of its own, learned like a hub's."""

@@ -9,11 +9,10 @@ the columns of a source stand side by side.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from grnkit.core import Array, Floats, Ints
+from grnkit.plugins.effects.filters import kernel
 
-kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 EMPTY, BARRED = -1, -1e4  # a slot with no column; the log prior odds of a column that may not be used
 _LEAST_RESIDUAL = 1e-5  # of the total sum of squares; single precision resolves no better
 

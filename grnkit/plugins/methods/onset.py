@@ -174,12 +174,12 @@ class _Score(Task):
                 yield early[lags == lag], outcomes
 
     def _recalled(self, course: _Course, outcomes: Array, candidates: Ints) -> tuple[Ints, float, bool]:
+        if len(course.counts) > _SHORT_SERIES:
+            return self._best_set(course.planes, outcomes, candidates)
         key = sha256(outcomes.tobytes() + candidates.tobytes()).digest()
-        if (found := course.searched.get(key)) is None:
-            found = self._best_set(course.planes, outcomes, candidates)
-            if len(course.counts) <= _SHORT_SERIES:
-                course.searched[key] = found
-        return found
+        if key not in course.searched:
+            course.searched[key] = self._best_set(course.planes, outcomes, candidates)
+        return course.searched[key]
 
     def _best_set(self, planes: Array, outcomes: Array, candidates: Ints) -> tuple[Ints, float, bool]:
         """Return the set of highest BDeu score, its gain, and whether every set was scored.

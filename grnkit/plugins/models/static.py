@@ -49,7 +49,9 @@ class Static(RowModel):
 def _copies(samples: Samples) -> Ints:
     """A time 0 that starts several series has a row in each, but was measured once."""
     starts, copies = np.flatnonzero(samples.time == 0), np.ones(len(samples), np.intp)
-    _, sample, counts = np.unique(samples.take(starts).names, return_inverse=True, return_counts=True)
+    _, sample, counts = np.unique(
+        [samples.names[row] for row in starts], return_inverse=True, return_counts=True
+    )
     copies[starts] = counts[sample]
     return copies
 
