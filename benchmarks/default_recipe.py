@@ -19,8 +19,8 @@ import grnkit
 from grnkit.core import Dataset, EdgeList, Method, Network, Registry, Run, Samples, from_table
 from grnkit.evaluation.candidates import find_candidates
 from grnkit.io.edges.reading import read_gold
-from grnkit.plugins.probabilities.known_edges import KnownEdges
-from grnkit.plugins.probabilities.regulons import Regulons
+from grnkit.plugins.methods.prior_knowledge.known_edges import KnownEdges
+from grnkit.plugins.methods.prior_knowledge.regulons import Regulons
 
 DATA = Path(sys.argv[1])
 DREAM4 = [f"dream4/size100_{n}" for n in range(1, 6)]

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from annotationlib import Format, get_annotations
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -56,9 +57,9 @@ def _interface(interface: type[Component]) -> Iterator[str]:
     yield _markdown(interface.__doc__)
     methods = [method for name, method in vars(interface).items() if name in interface.__abstractmethods__]
     for method in methods:
-        arguments = ", ".join(list(inspect.signature(method).parameters)[1:])
+        arguments = ", ".join(list(inspect.signature(method, annotation_format=Format.STRING).parameters)[1:])
         yield f"`{method.__name__}({arguments})`: {_markdown(method.__doc__)}"
-        result = method.__annotations__.get("return")
+        result = get_annotations(method, format=Format.FORWARDREF).get("return")
         if isinstance(result, type) and result.__module__ == interface.__module__ and result.__doc__:
             yield f"It returns a `{result.__name__}`. {_markdown(result.__doc__)}"
 

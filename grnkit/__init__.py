@@ -12,18 +12,18 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from grnkit import report as report
+    from grnkit.analysis.comparison import compare as compare
+    from grnkit.analysis.prediction import predict as predict
+    from grnkit.analysis.suggestion import suggest as suggest
     from grnkit.api.benchmarking import benchmark as benchmark
     from grnkit.api.checking import check as check
-    from grnkit.api.comparison import compare as compare
     from grnkit.api.exporting import export as export
     from grnkit.api.inference import infer as infer
     from grnkit.api.inference import load as load
-    from grnkit.api.prediction import predict as predict
     from grnkit.api.reading import read as read
     from grnkit.api.recipes import recipe as recipe
     from grnkit.api.scoring import evaluate as evaluate
     from grnkit.api.simulation import simulate as simulate
-    from grnkit.api.suggestion import suggest as suggest
     from grnkit.core import Cache as Cache
     from grnkit.core import ComponentError as ComponentError
     from grnkit.core import Dataset as Dataset
@@ -40,9 +40,9 @@ _HOMES = {
     "load": "api.inference",
     "evaluate": "api.scoring",
     "export": "api.exporting",
-    "predict": "api.prediction",
-    "suggest": "api.suggestion",
-    "compare": "api.comparison",
+    "predict": "analysis.prediction",
+    "suggest": "analysis.suggestion",
+    "compare": "analysis.comparison",
     "simulate": "api.simulation",
     "benchmark": "api.benchmarking",
     "Result": "io.results.result",

@@ -1,13 +1,13 @@
 """Describe installed recipes and components, from the files and classes themselves."""
 
 import inspect
-from typing import Any, get_type_hints
+from typing import Any
 
 import attrs
 import tomli_w
 
 from grnkit.core import Component, to_table
-from grnkit.core.recipes.building import default_of, describe_type
+from grnkit.core.recipes.building import default_of, describe_type, field_types
 
 
 @attrs.frozen
@@ -23,7 +23,7 @@ def summary(kind: type) -> str:
 
 
 def keys_of(kind: type[Component]) -> list[Key]:
-    hints, keys = get_type_hints(kind), []
+    hints, keys = field_types(kind), []
     for field in attrs.fields(kind):  # type: ignore[arg-type]
         default = default_of(field)
         shown = "required" if field.default is attrs.NOTHING else "unset"

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from grnkit.core import InputError, Network, did_you_mean
-from grnkit.io import logic
-from grnkit.io.edges import exports
 from grnkit.io.edges.reading import read_network
+from grnkit.io.exporters import edges as exports
+from grnkit.io.exporters import logic
 from grnkit.io.results import folder
 from grnkit.io.results.result import Result
 

@@ -89,7 +89,7 @@ class Job:
         settings: Mapping[str, Any] | None = None,
         gold: Any = None,
         data_options: Mapping[str, Any] | None = None,
-    ) -> "Job":
+    ) -> Job:
         """What is given here wins over what the recipe says."""
         started, registry = time.perf_counter(), Registry.load()
         recipe = recipes.recipe(source, settings, registry)
@@ -176,6 +176,7 @@ class Job:
             "inputs": {str(path): _sha256(path) for path in files if path.is_file()},
             "data_fingerprint": self.data.fingerprint,
             "score_meaning": network.meaning,
+            "facts": network.facts,
             "timings": {step: round(seconds, 3) for step, seconds in timings.items()},
             "warnings": list(network.notes),
             "scores": scores,

@@ -7,10 +7,10 @@ import numpy as np
 
 from grnkit.core import Dataset, InputError, Method, Recipe, counted, some
 from grnkit.core.matrices import constant_genes, has_infinity
-from grnkit.io.cleaning.batches import adjust_batches
-from grnkit.io.cleaning.missing import fill_missing, mostly_missing, without_empty_samples
-from grnkit.io.cleaning.warning_signs import warning_signs
+from grnkit.io.design.warning_signs import warning_signs
 from grnkit.io.limits import require_memory
+from grnkit.plugins.transforms.batches import adjust_batches
+from grnkit.plugins.transforms.missing import fill_missing, mostly_missing, without_empty_samples
 
 _FEWEST_SAMPLES = 3
 _BYTES_PER_EDGE = 20  # a score, a sign and a mask, and one more copy while edges are ranked
@@ -51,7 +51,7 @@ def vetted(data: Dataset, method: Method) -> list[str]:
     )
     caveats: list[str] = []
     for component in method.walk():
-        with component.blamed():
+        with component.attributing_errors():
             component.check(data)
             caveats += component.caveats(data)
     return list(dict.fromkeys(caveats))

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from grnkit.core import InputError, Method, Recipe, Registry
 from grnkit.io.options import ReadOptions
 
-RecipeLike: TypeAlias = str | Path | Recipe | Method
+type RecipeLike = str | Path | Recipe | Method
 
 
 def recipe(

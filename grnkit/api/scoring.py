@@ -70,7 +70,7 @@ def score(
 ) -> Scores:
     scores, notes = Scores(), list(gold.notes if gold else ())
     for evaluator in evaluators:
-        with evaluator.blamed():
+        with evaluator.attributing_errors():
             evaluation = evaluator.evaluate(network, gold, data)
             for name, figure in evaluation.figures.items():
                 value = figure if type(figure) is int else float(figure)

@@ -22,7 +22,7 @@ def simulate(
     simulator = from_table(
         Simulator, {"use": model, **settings} if isinstance(model, str) else model, Registry.load()
     )
-    with simulator.blamed():
+    with simulator.attributing_errors():
         simulation = simulator.simulate(random)
     if out is not None:
         _write(simulation, Path(out))

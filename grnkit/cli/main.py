@@ -2,42 +2,27 @@
 
 import gc
 import os
+import pkgutil
 import signal
 import sys
 import warnings
 from collections.abc import Callable
 from functools import wraps
+from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
 import typer
 
-from grnkit.cli.commands import (
-    benchmark,
-    check,
-    compare,
-    evaluate,
-    export,
-    predict,
-    report,
-    run,
-    show,
-    simulate,
-)
-from grnkit.cli.commands import list as listing
+from grnkit.cli import commands
 
-COMMANDS: dict[str, Callable[..., None]] = {
-    "run": run.run,
-    "check": check.check,
-    "report": report.report,
-    "evaluate": evaluate.evaluate,
-    "predict": predict.predict,
-    "compare": compare.compare,
-    "export": export.export,
-    "simulate": simulate.simulate,
-    "benchmark": benchmark.benchmark,
-    "list": listing.list_,
-    "show": show.show,
-}
+
+def _commands() -> dict[str, Callable[..., None]]:
+    """Each module in `commands` holds the command of its name."""
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    modules = {name: import_module(f"{commands.__name__}.{name}") for name in names}
+    return {
+        name: getattr(module, name, None) or getattr(module, f"{name}_") for name, module in modules.items()
+    }
 
 
 def _print_version(asked: bool) -> None:
@@ -69,7 +54,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    for name, command in COMMANDS.items():
+    for name, command in _commands().items():
         app.command(name)(_explained(command))
     return app
 

@@ -1,16 +1,16 @@
 """Names for the array types that every layer uses, and helpers that hide dense against sparse."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.intp]
-Bools: TypeAlias = NDArray[np.bool_]
-Array: TypeAlias = NDArray[Any]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.intp]
+type Bools = NDArray[np.bool_]
+type Array = NDArray[Any]
 # A dense array or a scipy CSC array. Importing scipy.sparse only to name it would slow every start.
-Matrix: TypeAlias = Any
+type Matrix = Any
 
 
 def is_sparse(matrix: Matrix) -> bool:

@@ -3,7 +3,7 @@
 from abc import ABC
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -27,8 +27,13 @@ class Component(ABC):
             cls.name = cls.__name__
 
     @classmethod
-    def interface(cls) -> type["Component"]:
+    def interface(cls) -> type[Component]:
         return next(base for base in cls.__mro__ if Component in base.__bases__)
+
+    @classmethod
+    def migrated(cls, table: dict[str, Any]) -> dict[str, Any]:
+        """Rewrite the keys of a stored recipe that this component no longer has."""
+        return table
 
     def check(self, data: Dataset) -> None:  # noqa: B027
         """Raise InputError if this component cannot use the data. It is called before any work."""
@@ -37,7 +42,7 @@ class Component(ABC):
         """Give sentences that the user should read beside the result."""
         return ()
 
-    def walk(self) -> Iterator["Component"]:
+    def walk(self) -> Iterator[Component]:
         """Yield this component and all that it is made of."""
         yield self
         kind: type = type(self)
@@ -48,11 +53,11 @@ class Component(ABC):
                     yield from part.walk()
 
     @contextmanager
-    def blamed(self, target: str = "") -> Iterator[None]:
+    def attributing_errors(self, target: str = "") -> Iterator[None]:
         """Report any failure inside as this component's, with its package and the target."""
         try:
             yield
-        except (ComponentError, InputError, MemoryError):
+        except ComponentError, InputError, MemoryError:
             raise
         except Exception as error:
             who = f"The {self.interface().__name__} {self.name!r} of package {package_of(type(self))}"
@@ -72,7 +77,7 @@ def package_of(kind: type) -> str:
 
 
 def require_finite(what: str, values: object, shape: tuple[int, ...], names: Sequence[str] = ()) -> None:
-    """Check an array that a component returned, inside ``blamed``. ``names`` label its last axis."""
+    """Check an array that a component returned. ``names`` label its last axis."""
     if not isinstance(values, np.ndarray):
         raise TypeError(f"its {what} are {type(values).__name__}, not a numpy array")
     if values.shape != shape:
@@ -84,6 +89,6 @@ def require_finite(what: str, values: object, shape: tuple[int, ...], names: Seq
 
 
 def require_type(value: object, kind: type) -> None:
-    """Check what a component returned, inside ``blamed``."""
+    """Check what a component returned, inside ``attributing_errors``."""
     if not isinstance(value, kind):
         raise TypeError(f"it returned {type(value).__name__}, not a {kind.__name__}")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import attrs
 import numpy as np
@@ -18,7 +18,7 @@ from grnkit.core.samples import Samples
 if TYPE_CHECKING:
     import pandas as pd
 
-Scale: TypeAlias = Literal["counts", "linear", "log"]
+type Scale = Literal["counts", "linear", "log"]
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
@@ -35,6 +35,7 @@ class Dataset:
     targets: tuple[str, ...]
     priors: tuple[EdgeList, ...] = ()
     scale: Scale | None = None
+    log_base: float | None = None  # where the values are logs and their base is known
     filled: Bools | None = attrs.field(default=None, converter=read_only)
     # These three are for people. They cannot change a result, and methods do not get them.
     symbols: Mapping[str, str] = attrs.field(factory=dict, metadata=NOT_IN_KEY)
@@ -87,6 +88,13 @@ class Dataset:
     @cached_property
     def fingerprint(self) -> str:
         return digest(self)
+
+    @cached_property
+    def unmeasured_regulators(self) -> tuple[str, ...]:
+        """The regulators in directed priors that have no RNA here, such as complexes and filtered genes."""
+        directed = [prior for prior in self.priors if prior.directed]
+        named = {prior.genes[at] for prior in directed for at in np.unique(prior.regulators)}
+        return tuple(sorted(named.difference(self.genes), key=natural_key))
 
     def columns(self, genes: Sequence[str]) -> Matrix:
         """Return samples x these genes, sparse if the data is."""
@@ -143,7 +151,7 @@ class Dataset:
         values = (self.values.T @ mean.T).T if is_sparse(self.values) else mean @ self.values
         return attrs.evolve(self, values=values, samples=samples, filled=filled)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """Return the values as a dense samples x genes table."""
         import pandas as pd
 

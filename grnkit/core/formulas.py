@@ -1,14 +1,12 @@
 """A rule as a few conditions, in place of a list of patterns."""
 
-from typing import TypeAlias
-
 import numpy as np
 
 from grnkit.core.arrays import Array, Ints
 from grnkit.core.interfaces.discrete import Rule
 
 # An AND of conditions: for some places among the rule's inputs, the levels that satisfy it.
-Term: TypeAlias = dict[int, list[int]]
+type Term = dict[int, list[int]]
 
 
 def terms_by_level(rule: Rule, counts: Ints) -> dict[int, list[Term]]:

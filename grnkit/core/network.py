@@ -39,7 +39,10 @@ class Network:
     signs: Array | None = attrs.field(default=None, converter=read_only)
     selected: Bools | None = attrs.field(default=None, converter=read_only)
     edge_facts: Mapping[str, Array] = attrs.Factory(dict)  # regulators x targets; more columns of edges()
+    # An edge fact that is a category holds small integers, which index its labels here.
+    edge_labels: Mapping[str, Sequence[str]] = attrs.Factory(dict)
     target_facts: Mapping[str, Array] = attrs.Factory(dict)
+    facts: Mapping[str, Any] = attrs.Factory(dict)  # about the whole network, as plain values for run.json
     model: FittedModel | None = None
     symbols: Mapping[str, str] = attrs.Factory(dict)
     notes: tuple[str, ...] = attrs.field(default=(), converter=tuple[str, ...])
@@ -105,14 +108,14 @@ class Network:
         """Return the row and column of the ``top`` candidates (``among`` these), best first."""
         return best_first(self.scores, among, top, self.tie_breaks)
 
-    def edges(self, top: int | None = None, *, selected_only: bool = False) -> "pd.DataFrame":
+    def edges(self, top: int | None = None, *, selected_only: bool = False) -> pd.DataFrame:
         """Return a table of regulator, target, score, sign and selected, best first."""
         among = None
         if selected_only:
             among = np.zeros(self.scores.shape, bool) if self.selected is None else self.selected
         return self.edge_table(*self.ranking(top, among))
 
-    def edge_table(self, rows: Ints, columns: Ints) -> "pd.DataFrame":
+    def edge_table(self, rows: Ints, columns: Ints) -> pd.DataFrame:
         """Return the table of ``edges`` for these positions."""
         import pandas as pd
 
@@ -120,19 +123,21 @@ class Network:
         signs = np.zeros(len(rows), np.int8) if self.signs is None else self.signs[at]
         selected = np.zeros(len(rows), bool) if self.selected is None else self.selected[at]
         table = {
-            "regulator": np.array(self.regulators, object)[rows],
-            "target": np.array(self.targets, object)[columns],
+            "regulator": pd.array(self.regulators, "str")[rows],
+            "target": pd.array(self.targets, "str")[columns],
             "score": self.scores[at],
-            "sign": np.array(["", "+", "-"], object)[signs],
+            "sign": pd.array(["", "+", "-"], "str")[signs],
             "selected": pd.arrays.BooleanArray(selected, np.full(len(rows), self.selected is None)),
             **{name: values[at] for name, values in self.edge_facts.items()},
         }
+        for name in self.edge_labels.keys() & self.edge_facts.keys():
+            table[name] = pd.array(self.edge_labels[name], "str")[table[name]]
         if self.symbols:
             for role, names, index in [
                 ("regulator", self.regulators, rows),
                 ("target", self.targets, columns),
             ]:
-                table[f"{role}_symbol"] = np.array([self.symbols.get(n, "") for n in names], object)[index]
+                table[f"{role}_symbol"] = pd.array([self.symbols.get(n, "") for n in names], "str")[index]
         return pd.DataFrame(table, copy=False)
 
     def to_networkx(self, top: int | None = None, *, selected_only: bool = False) -> Any:

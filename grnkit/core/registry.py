@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import attrs
 import pluggy
@@ -23,7 +23,7 @@ class PluginWarning(UserWarning):
 
 
 @attrs.frozen
-class Entry(Generic[Item]):
+class Entry[Item]:
     item: Item
     package: str
     version: str

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Self, TypeAlias
+from typing import Self
 
 import attrs
 import numpy as np
@@ -12,7 +12,7 @@ from grnkit.core.arrays import Bools, Floats, Ints, read_only
 from grnkit.core.errors import InputError, some
 from grnkit.core.names import natural_key
 
-Perturbed: TypeAlias = tuple[tuple[str, ...], ...]
+type Perturbed = tuple[tuple[str, ...], ...]
 PERTURBATIONS = ("knockout", "knockdown", "overexpression")
 
 
@@ -23,6 +23,9 @@ class Samples:
     A sample whose ``time`` is NaN is a steady state. ``series`` names a time course as it was measured.
     Series with the same ``condition`` are replicates: they follow one trajectory and are not independent
     evidence. So are steady states with the same condition, perturbed genes and stimuli.
+
+    ``cell_type`` is a cell's type or cluster. ``donor`` names the individual that a sample came from, which
+    pairs samples across conditions. Like ``batch``, each is empty where the sheet does not say.
     """
 
     names: tuple[str, ...]
@@ -36,6 +39,8 @@ class Samples:
     overexpression: Perturbed
     stimuli: tuple[str, ...]
     stimulus: Floats = attrs.field(converter=read_only)  # samples x stimuli
+    cell_type: tuple[str, ...] = attrs.Factory(lambda self: ("",) * len(self.names), takes_self=True)
+    donor: tuple[str, ...] = attrs.Factory(lambda self: ("",) * len(self.names), takes_self=True)
 
     @classmethod
     def build(
@@ -46,6 +51,8 @@ class Samples:
         series: Sequence[str] | None = None,
         condition: Sequence[str] | None = None,
         batch: Sequence[str] | None = None,
+        cell_type: Sequence[str] | None = None,
+        donor: Sequence[str] | None = None,
         weight: ArrayLike = 1.0,
         knockout: Sequence[Iterable[str]] | None = None,
         knockdown: Sequence[Iterable[str]] | None = None,
@@ -78,6 +85,8 @@ class Samples:
             series=courses,
             condition=tuple(c or s or n for c, s, n in zip(conditions, courses, labels, strict=True)),
             batch=text(batch),
+            cell_type=text(cell_type),
+            donor=text(donor),
             time=times,
             weight=numbers(weight),
             knockout=genes(knockout),

@@ -1,13 +1,13 @@
 """The one set of candidate edges on which every figure is computed."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import attrs
 import numpy as np
 
 from grnkit.core import Array, Bools, Dataset, EdgeList, InputError, Network, counted, self_pairs, some
 
-Among: TypeAlias = Literal["auto", "all", "gold-genes", "gold-regulators", "gold-targets"]
+type Among = Literal["auto", "all", "gold-genes", "gold-regulators", "gold-targets"]
 
 
 @attrs.frozen(kw_only=True, eq=False)

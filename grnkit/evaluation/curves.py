@@ -17,7 +17,7 @@ class RankedList:
     positives: int
 
     @classmethod
-    def of(cls, network: Network, candidates: Candidates) -> "RankedList":
+    def of(cls, network: Network, candidates: Candidates) -> RankedList:
         """A score of 0 is no prediction, so the list ends before it (unless lower scores follow)."""
         listed = candidates.mask & network.candidates
         if not (network.scores < 0).any():

@@ -72,7 +72,7 @@ class GeneList:
     columns: list[list[str]]
 
     @classmethod
-    def read(cls, source: Any, role: str) -> "GeneList":
+    def read(cls, source: Any, role: str) -> GeneList:
         if not isinstance(source, str) and isinstance(source, Iterable) and not hasattr(source, "columns"):
             return cls(f"the {role}", [[str(gene).strip() for gene in source]])
         table = Table.find(source, role)

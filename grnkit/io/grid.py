@@ -15,9 +15,7 @@ from grnkit.io.limits import MAX_SAMPLES, memory_bytes
 from grnkit.io.tables.numbers import MISSING, as_cell, decimal_mark, evident_mark, is_number, parse_numbers
 from grnkit.io.tables.table import Table, clean
 
-# Up to here every number is parsed exactly. Beyond, pandas' usual parser is several times faster and
-# may be off in the 16th digit.
-_EXACT_VALUES = 1_000_000
+_LARGE_TABLE = 1_000_000  # values
 _BYTES_PER_VALUE = 24  # while a table is read and put in order
 
 
@@ -155,7 +153,7 @@ def _is_text(heading: str, cells: list[str], values: Floats, bad: Bools, *, lead
 def _stacked(frame: pd.DataFrame, numeric: list[int], parsed: dict[int, Floats]) -> Array:
     """Return a row for each numeric column. A large table of counts waits in half the memory."""
     columns = [parsed[at] if at in parsed else frame[at].to_numpy() for at in numeric]
-    narrow = frame.size > _EXACT_VALUES and all(
+    narrow = frame.size > _LARGE_TABLE and all(
         values.dtype == np.int64 and not np.bitwise_or.reduce(values) >> 31 for values in columns
     )
     numbers = blank((len(columns), len(frame)), np.int32 if narrow else np.float64)
@@ -164,14 +162,11 @@ def _stacked(frame: pd.DataFrame, numeric: list[int], parsed: dict[int, Floats])
 
 def _read_body(table: Table, naming: set[int], mark: str | None) -> pd.DataFrame:
     width = len(table.header)
-    reading = {"converters": dict.fromkeys(naming, str), "na_values": MISSING, "decimal": mark or "."}
-    with table.open() as handle:
-        small = (
-            sum(1 for _ in zip(range(_EXACT_VALUES // width + 1), handle, strict=False)) * width
-            <= _EXACT_VALUES
-        )
-    if small:
-        return table.body(float_precision="round_trip", **reading)
+    reading = {
+        "dtype": dict.fromkeys(naming, object),
+        "na_values": {at: MISSING for at in range(width) if at not in naming},  # a gene may be named NA
+        "decimal": mark or ".",
+    }
     most = min(MAX_SAMPLES, memory_bytes() // (_BYTES_PER_VALUE * width))
     frame = table.body(nrows=most + 1, **reading)
     if len(frame) > most:
@@ -187,7 +182,7 @@ def _data_rows(table: Table, frame: pd.DataFrame) -> tuple[Bools, tuple[str, ...
     doubtful = ends.isna() | np.array(
         [cell.lstrip().startswith(("#", "!")) for cell in frame[0].fillna("")], bool
     )
-    if ends.dtype == object:
+    if ends.dtype.kind == "O":
         doubtful |= ends.map(lambda cell: isinstance(cell, str) and cell.strip() in ("", table.header[last]))
     ends_of_numbers = (
         next((at for at in reversed(range(len(row))) if is_number(row[at])), 0) for row in table.head[:3]

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 import attrs
 
 from grnkit.core import InputError, Scale, did_you_mean
+from grnkit.core.recipes.building import field_types
 
 
 def _source(value: Any) -> Any:
@@ -29,8 +30,9 @@ def _lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-def _one_of_type(_: object, field: "attrs.Attribute[Any]", value: Any) -> None:
-    choices = next(get_args(kind) for kind in get_args(field.type) if get_origin(kind) is Literal)
+def _one_of_type(_: object, field: attrs.Attribute[Any], value: Any) -> None:
+    options = get_args(field_types(ReadOptions)[field.name])
+    choices = next(get_args(kind) for kind in options if get_origin(kind) is Literal)
     if value is not None and value not in choices:
         flag = field.name.replace("_", "-")
         raise InputError(f"--{flag} cannot be {value!r}.{did_you_mean(str(value), choices)}")

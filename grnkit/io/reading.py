@@ -10,17 +10,17 @@ from grnkit.core.matrices import blank, has_infinity, stored
 from grnkit.io.design.building import build_design
 from grnkit.io.design.joining import join
 from grnkit.io.design.layouts import in_usual_layout
+from grnkit.io.design.orientation import Clues
+from grnkit.io.design.scale import recognise_scale
 from grnkit.io.design.sheet import Sheet
 from grnkit.io.edges.reading import read_prior
-from grnkit.io.expression.folders import with_folder_files
-from grnkit.io.expression.orientation import Clues
-from grnkit.io.expression.repeats import merge_repeated_genes
-from grnkit.io.expression.scale import recognise_scale
-from grnkit.io.expression.sources import read_expression
 from grnkit.io.gene_names import GeneList, GeneNames, read_symbols
 from grnkit.io.limits import require_memory, require_size
 from grnkit.io.measured import Measured
 from grnkit.io.options import ReadOptions
+from grnkit.io.readers.folders import with_folder_files
+from grnkit.io.readers.repeats import merge_repeated_genes
+from grnkit.io.readers.sources import read_expression
 
 _NO_REGULATORS = (
     "With no --regulators, any gene may regulate, and an edge may be mere co-expression. Lists of"

@@ -14,8 +14,8 @@ from pandas.io.common import get_handle
 from grnkit.core import STIMULUS_PREFIX, Dataset, EdgeList, InputError, Samples, dense
 from grnkit.core.matrices import gene_blocks
 from grnkit.core.samples import PERTURBATIONS
-from grnkit.io.expression.folders import PRIOR_FILE, VALUES_FILE
-from grnkit.io.expression.scale import recognise_scale
+from grnkit.io.design.scale import recognise_scale
+from grnkit.io.readers.folders import PRIOR_FILE, VALUES_FILE
 
 _FORMULA = re.compile(r"'*[=+\-@].")  # a sign alone is no formula
 

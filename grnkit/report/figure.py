@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import attrs
 import pandas as pd
@@ -11,7 +11,7 @@ import pandas as pd
 from grnkit.core import InputError
 from grnkit.io.writing import atomic_write
 
-Spec: TypeAlias = dict[str, Any]
+type Spec = dict[str, Any]
 
 # Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"

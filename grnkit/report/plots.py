@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from grnkit.api.sources import Source, data_of, fitted_values, gene_finder, network_of, opened
-from grnkit.api.suggestion import suggest
+from grnkit.analysis.sources import Source, data_of, fitted_values, gene_finder, network_of, opened
+from grnkit.analysis.suggestion import suggest
 from grnkit.core import Dataset, Floats, InputError, Network, RuleSet
 from grnkit.core.recipes.document import read_document
 from grnkit.evaluation.candidates import Among

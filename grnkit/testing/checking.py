@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from itertools import count
-from typing import Any, TypeAlias
+from typing import Any
 
 import hypothesis
 import pytest
@@ -21,7 +21,7 @@ from grnkit.testing.contracts.base import Breach, Contract
 from grnkit.testing.values import shown
 from grnkit.testing.variants import variants
 
-Subject: TypeAlias = Component | type[Component] | Sequence[Component]
+type Subject = Component | type[Component] | Sequence[Component]
 
 
 _MAX_SHRINKS = 300  # calls; Hypothesis alone would spend minutes on a costly component

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin
 
 import attrs
 
 from grnkit.core import Component, InputError, Method, Registry, from_table
+from grnkit.core.recipes.building import field_types
 from grnkit.core.registry import Entry
 
 Kind = TypeVar("Kind", bound=Component)
@@ -34,7 +35,7 @@ def registry_with(*kinds: type[Component]) -> Registry:
     return attrs.evolve(installed(), components={**installed().components, **entries})
 
 
-def variants(kind: type[Kind], /, **keys: Any) -> list[Kind]:
+def variants[Kind: Component](kind: type[Kind], /, **keys: Any) -> list[Kind]:
     """Return instances of a class: one with its defaults, and one for each other choice of each switch.
 
     A class may set ``tested_with``, a tuple of tables of recipe keys, to be tried in place of its defaults.
@@ -53,7 +54,7 @@ def variants(kind: type[Kind], /, **keys: Any) -> list[Kind]:
 
 
 def _switched(kind: type[Component], table: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    hints = get_type_hints(kind)
+    hints = field_types(kind)
     for field in _fields(kind):
         for choice in _choices(hints.get(field.name)):
             yield {**table, field.name: choice}
@@ -76,7 +77,7 @@ def _fields(kind: type[Component]) -> tuple[Any, ...]:
 
 
 def _completed(kind: type[Component], table: Mapping[str, Any]) -> dict[str, Any]:
-    hints, completed = get_type_hints(kind), {"use": kind.name, **table}
+    hints, completed = field_types(kind), {"use": kind.name, **table}
     for field in _fields(kind):
         if field.default is attrs.NOTHING and field.name not in table:
             if (value := _stand_in(hints.get(field.name))) is None:
@@ -105,7 +106,7 @@ def host_of(part: Component) -> Method | None:
     wrapped, seen = [part], {part.interface()}
     for inner in wrapped:
         for (interface, _), entry in installed().components.items():
-            hints = get_type_hints(entry.item)
+            hints = field_types(entry.item)
             for field in _fields(entry.item) if interface not in seen else ():
                 if inner.interface() in (hint := hints.get(field.name), *get_args(hint)):
                     value = (inner,) if get_origin(hint) is tuple else inner

@@ -30,7 +30,7 @@ def test_a_run_prints_a_summary_and_equals_the_api_and_its_own_saved_recipe(data
     ran = grnkit_command("run", "kimura2019", "--data", data, "--gold", gold, "-o", first, "--seed", 3, *FEW)
     again = grnkit_command("run", first / "recipe.toml", "-o", second, "--workers", 1)
     network = grnkit.infer(grnkit.read(data), "kimura2019", seed=3, settings={"method.regressor.trees": 8})
-    edges = pd.read_csv(first / "edges.tsv", sep="\t", float_precision="round_trip")
+    edges = pd.read_csv(first / "edges.tsv", sep="\t")
 
     assert (ran.exit_code, again.exit_code) == (0, 0)
     assert all(part in ran.stdout for part in ("12 genes", "Top edges", "chance", str(first / "edges.tsv")))

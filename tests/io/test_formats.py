@@ -8,7 +8,7 @@ from scipy import sparse
 import grnkit
 from grnkit import InputError
 from grnkit.core import dense, is_sparse
-from grnkit.io.expression.scale import recognise_scale
+from grnkit.io.design.scale import recognise_scale
 
 TABLE = "ID_REF\tGSM1\tGSM2\tGSM3\np1\t1.5\t2\tnull\np2\t4\t5\t6\n"
 

@@ -54,7 +54,7 @@ def test_a_cut_edge_list_says_so_and_the_network_stays_whole(tmp_path, monkeypat
     monkeypatch.setattr(result_module, "MAX_EDGES", 7)
     monkeypatch.setattr(edges_module, "_ROWS_AT_ONCE", 3)
     network = run(tmp_path)
-    written = pd.read_csv(tmp_path / "edges.tsv", sep="\t", float_precision="round_trip")
+    written = pd.read_csv(tmp_path / "edges.tsv", sep="\t")
 
     assert written.iloc[:, :3].equals(network.edges(7).iloc[:, :3])
     assert grnkit.Result(tmp_path).record["edges"] == {"candidates": 30, "written": 7, "cut": True}
@@ -162,7 +162,7 @@ def test_a_damaged_or_newer_folder_is_named(tmp_path):
 )
 def test_a_folder_of_each_format_version_still_opens(folder):
     result = grnkit.Result(folder)
-    written = pd.read_csv(folder / "edges.tsv", sep="\t", float_precision="round_trip")
+    written = pd.read_csv(folder / "edges.tsv", sep="\t")
     edges = result.network.edges()
 
     assert edges.iloc[:, :3].equals(written.iloc[:, :3].astype({"score": edges.score.dtype}))

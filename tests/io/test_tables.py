@@ -197,7 +197,7 @@ def test_repeated_genes_are_merged_as_asked(saved, how, merged):
 def test_a_large_table_of_whole_numbers_reads_as_a_small_one_does(saved, monkeypatch, largest):
     path = saved(f"gene,0h,1h,2h\nB,1,2,{largest}\nA,40,50,60\nA,1,2,2\n")
     small = grnkit.read(path, repeated_genes="average")
-    monkeypatch.setattr(grid, "_EXACT_VALUES", 4)
+    monkeypatch.setattr(grid, "_LARGE_TABLE", 4)
 
     assert grnkit.read(path, repeated_genes="average").fingerprint == small.fingerprint
 
@@ -206,7 +206,7 @@ def test_input_past_a_limit_is_refused(saved, monkeypatch):
     monkeypatch.setattr(limits, "MAX_GENES", 2)
     with pytest.raises(InputError, match="3 genes; the limit is 2"):
         grnkit.read(saved(CLEAN))
-    monkeypatch.setattr(grid, "_EXACT_VALUES", 4)
+    monkeypatch.setattr(grid, "_LARGE_TABLE", 4)
     monkeypatch.setattr(grid, "memory_bytes", lambda: 200)
     with pytest.raises(InputError, match="fit in memory"):
         grnkit.read(saved(CLEAN))

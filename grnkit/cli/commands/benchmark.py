@@ -68,7 +68,7 @@ def _swept(text: str) -> tuple[str, list[Any]]:
     return key, listed if isinstance(listed, list) else [parse_value(v.strip()) for v in values.split(",")]
 
 
-def _print_summary(result: "Benchmark") -> None:
+def _print_summary(result: Benchmark) -> None:
     import math
 
     from grnkit.cli.text import print_table

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from grnkit.api.measured_knockouts import Knockout
-    from grnkit.api.prediction import StoredModel
+    from grnkit.analysis.measured_knockouts import Knockout
+    from grnkit.analysis.prediction import StoredModel
 
 _SHOWN, _MOVERS = 10, 5
 
@@ -31,7 +31,7 @@ def predict(
     """Predict the steady state after one or several genes are knocked out."""
     import pandas as pd
 
-    from grnkit.api.prediction import StoredModel
+    from grnkit.analysis.prediction import StoredModel
     from grnkit.cli.text import print_notes, print_table, say
     from grnkit.core import InputError, counted
     from grnkit.io.writing import write_table
@@ -66,7 +66,7 @@ def predict(
         say("For each trajectory and attractor, add --trajectories TABLE.")
 
 
-def _ending(model: "StoredModel", genes: "Knockout") -> str:
+def _ending(model: StoredModel, genes: Knockout) -> str:
     from grnkit.core import counted
 
     repeats = model.trajectories([genes]).index.get_level_values("in_attractor")

@@ -58,7 +58,7 @@ def run(
     say(f"Next: grnkit report {shlex.quote(str(out))}")
 
 
-def _print_edges(network: "Network") -> None:
+def _print_edges(network: Network) -> None:
 
     from grnkit.cli.text import print_table, say
 

@@ -40,7 +40,7 @@ class Checkpoints:
                 targets, names = arrays.pop(_TARGETS), arrays.pop(_NAMES).tolist()
                 if sorted(arrays) != names:  # a damaged index can hide a member
                     raise KeyError(names)
-            except (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError):
+            except zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError:
                 path.unlink()
             else:
                 yield targets, arrays

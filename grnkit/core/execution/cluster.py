@@ -32,7 +32,7 @@ class Cluster(Executor):
 
     @classmethod
     @contextmanager
-    def connected(cls, scheduler: Any, versions: Mapping[str, str]) -> Iterator["Cluster"]:
+    def connected(cls, scheduler: Any, versions: Mapping[str, str]) -> Iterator[Cluster]:
         """``scheduler`` is an address, or a ``Client``, which stays open."""
         try:
             from distributed import Client
@@ -48,9 +48,7 @@ class Cluster(Executor):
         with client:
             yield cls(client, versions)
 
-    def map(
-        self, task: Task, shared: Any, blocks: Sequence[Block]
-    ) -> Generator[tuple[Block, Arrays], None, None]:
+    def map(self, task: Task, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
         from distributed import as_completed
 
         left = {block.indices.start: block for block in blocks}

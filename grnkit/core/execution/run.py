@@ -34,9 +34,9 @@ class Run:
         run = self
         if replicate:
             run = attrs.evolve(self, cache=Cache(), replicates=(*self._replicates, replicate))
-        with method.blamed():
+        with method.attributing_errors():
             network = method.infer(data, run)
-            require_network(network, data.regulators, data.targets)
+            require_network(network, data.regulators, data.targets, data.unmeasured_regulators)
         return network
 
     def random(self, component: Component, replicate: int = 0) -> np.random.Generator:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 import numpy as np
@@ -17,7 +17,7 @@ from grnkit.core.problem import Problem, Problems
 if TYPE_CHECKING:
     from grnkit.core.execution.run import Run
 
-Arrays: TypeAlias = Mapping[str, Array]
+type Arrays = Mapping[str, Array]
 _FACT = "fact:"
 
 
@@ -39,7 +39,7 @@ class Task(ABC):
 
     label: ClassVar[str] = "Fitting"  # for the progress bar
 
-    def prepare(self, data: Dataset, run: "Run") -> Any:
+    def prepare(self, data: Dataset, run: Run) -> Any:
         """Return what all blocks share. It runs once, and not at all if the result is cached."""
         return data
 
@@ -58,8 +58,8 @@ class ProblemTask(Task):
 
     model: Model
 
-    def prepare(self, data: Dataset, run: "Run") -> Problems:
-        with self.model.blamed():
+    def prepare(self, data: Dataset, run: Run) -> Problems:
+        with self.model.attributing_errors():
             problems = self.model.problems(data, run)
             if problems.targets != data.targets or problems.inputs.names != self.model.input_names(data):
                 raise ValueError("its problems are not over data.targets and its own input_names")

@@ -16,9 +16,7 @@ from grnkit.core.execution.task import Arrays, Block, Task
 
 class Executor(ABC):
     @abstractmethod
-    def map(
-        self, task: Task, shared: Any, blocks: Sequence[Block]
-    ) -> Generator[tuple[Block, Arrays], None, None]:
+    def map(self, task: Task, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
         """Yield each block with its result, in any order. Closing the generator drops the rest."""
 
 
@@ -46,9 +44,7 @@ class Threads(Executor):
 
     workers: int = 1
 
-    def map(
-        self, task: Task, shared: Any, blocks: Sequence[Block]
-    ) -> Generator[tuple[Block, Arrays], None, None]:
+    def map(self, task: Task, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
         # Even one worker gets a thread, so that the main one is free to answer Ctrl-C.
         pool = ThreadPoolExecutor(self.workers, thread_name_prefix="grnkit")
         try:

@@ -18,7 +18,7 @@ class Transform(Component):
         """Return the changed data, with a note that says what was done. Missing values are still NaN."""
 
     def checked_apply(self, data: Dataset) -> Dataset:
-        with self.blamed():
+        with self.attributing_errors():
             require_type(changed := self.apply(data), Dataset)
         return changed
 
@@ -40,7 +40,7 @@ class Smoother(Component):
         """``times`` rise strictly and number two or more; ``values`` is times x genes."""
 
     def checked_smooth(self, times: Floats, values: Floats, genes: Sequence[str] = ()) -> Smoothed:
-        with self.blamed():
+        with self.attributing_errors():
             smoothed = self.smooth(times, values)
             require_type(smoothed, Smoothed)
             require_finite("values", smoothed.values, values.shape, genes)

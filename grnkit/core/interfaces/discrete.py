@@ -34,7 +34,7 @@ class Discretizer(Component):
         """Return fewer than ``MAX_LEVELS`` rising cut points. A level is the number of cuts below a value."""
 
     def checked_cuts(self, values: Floats, gene: str = "") -> Floats:
-        with self.blamed(gene):
+        with self.attributing_errors(gene):
             cuts = self.cuts(values)
             require_finite("cuts", cuts, (np.size(cuts),))
             if len(cuts) >= MAX_LEVELS or (cuts[1:] <= cuts[:-1]).any():
@@ -98,7 +98,7 @@ class UpdateRule(Component):
         return np.array([self.consistency(problem, np.union1d(inputs, [extra])) for extra in columns])
 
     def checked_fit(self, problem: DiscreteProblem, inputs: Ints) -> Rule:
-        with self.blamed(problem.target):
+        with self.attributing_errors(problem.target):
             rule = self.fit(problem, inputs)
             require_finite("outputs", rule.outputs, (np.size(rule.outputs),))
             require_finite("patterns", rule.patterns, (len(rule.outputs), len(inputs)))
@@ -136,7 +136,7 @@ class Searcher(Component):
     def checked_search(
         self, problem: DiscreteProblem, rule: UpdateRule, start: Ints, random: np.random.Generator
     ) -> Found:
-        with self.blamed(problem.target):
+        with self.attributing_errors(problem.target):
             found = self.search(problem, rule, start, random)
             require_finite("scores", found.scores, problem.candidates.shape)
             if found.selected is not None:

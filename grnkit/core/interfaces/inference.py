@@ -25,7 +25,7 @@ class Model(Component):
         return data.regulators
 
     @abstractmethod
-    def problems(self, data: Dataset, run: "Run") -> Problems:
+    def problems(self, data: Dataset, run: Run) -> Problems:
         """Return a problem for each of ``data.targets``, in order."""
 
 
@@ -33,7 +33,7 @@ class Method(Component):
     """Turn a data set into a network."""
 
     @abstractmethod
-    def infer(self, data: Dataset, run: "Run") -> Network:
+    def infer(self, data: Dataset, run: Run) -> Network:
         """Leave child methods to ``run.network``, and work on each target to ``run.per_target``."""
 
 
@@ -57,20 +57,24 @@ class Combiner(Component):
                 raise InputError(f"{self.name!r} got networks over different genes: {some(sorted(odd))}.")
         shared = set(first.regulators).intersection(*(network.regulators for network in networks))
         regulators = [name for name in first.regulators if name in shared]
-        with self.blamed():
+        with self.attributing_errors():
             combined = self.combine([network.take(regulators, first.targets) for network in networks])
             require_network(combined, regulators, first.targets)
         return combined
 
 
-def require_network(network: Network, regulators: Sequence[str], targets: Sequence[str]) -> None:
-    """Check a network that a component returned, inside ``blamed``. It may have stimuli besides."""
+def require_network(
+    network: Network, regulators: Sequence[str], targets: Sequence[str], unmeasured: Sequence[str] = ()
+) -> None:
+    """Check a network that a component returned. It may have stimuli besides.
+
+    ``unmeasured`` are further regulators that it may have: those that only a prior names.
+    """
     require_type(network, Network)
-    genes = [name for name in regulators if not name.startswith(STIMULUS_PREFIX)]
-    stimuli = set(network.stimuli)
-    if [name for name in network.regulators if name not in stimuli] != genes or network.targets != tuple(
-        targets
-    ):
+    optional = {*network.stimuli, *unmeasured}
+    expected = [name for name in regulators if not name.startswith(STIMULUS_PREFIX)]
+    found = [name for name in network.regulators if name not in optional]
+    if found != expected or network.targets != tuple(targets):
         raise ValueError(
             "its network is not over the regulators and targets that it was given, in their order"
         )

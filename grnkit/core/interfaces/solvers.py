@@ -37,7 +37,7 @@ class Regressor(Component):
                 importances=np.zeros(len(problem.candidates)),
                 predictions=np.full(len(problem.response), mean),
             )
-        with self.blamed(problem.target):
+        with self.attributing_errors(problem.target):
             require_type(fit := self.fit(problem, random), Fit)
             require_finite("importances", fit.importances, problem.candidates.shape)
             if (fit.importances < 0).any():
@@ -63,7 +63,7 @@ class Selector(Component):
     def checked_select(self, problem: Problem, random: np.random.Generator) -> Selection:
         if problem.is_empty:
             return Selection(kept=np.zeros(0, np.intp), confidence=np.zeros(len(problem.candidates)))
-        with self.blamed(problem.target):
+        with self.attributing_errors(problem.target):
             require_type(selection := self.select(problem, random), Selection)
             require_finite("confidences", selection.confidence, problem.candidates.shape)
             if not np.isin(selection.kept, np.flatnonzero(problem.candidates)).all():

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from types import NoneType
+from typing import Any, Literal, TypeAliasType, Union, get_args, get_origin, get_type_hints
 
 import attrs
 
@@ -66,7 +66,7 @@ class Builder:
         origin, arguments = get_origin(kind) or kind, get_args(kind)
         if kind in (Any, object):
             return value
-        if origin in (Union, UnionType):
+        if origin is Union:
             options = [option for option in arguments if option is not NoneType]
             if value is None and NoneType in arguments:
                 return None
@@ -128,6 +128,8 @@ class Builder:
         owner = repr(kind.name) if issubclass(kind, Component) else "This table"
         if len({spelling(key) for key in table}) < len(table):
             raise InputError("A key is given twice, in different spellings.")
+        if issubclass(kind, Component):
+            table = kind.migrated(table)
         for key, value in table.items():
             at = (*keys, spelling(key))
             if (field := fields.get(at[-1])) is None:
@@ -154,7 +156,17 @@ class Builder:
 
 @cache
 def field_types(kind: type) -> dict[str, Any]:
-    return get_type_hints(kind)
+    return {name: _without_aliases(hint) for name, hint in get_type_hints(kind).items()}
+
+
+def _without_aliases(hint: Any) -> Any:
+    """Spell out the names that ``type`` statements made, at any depth."""
+    if isinstance(hint, TypeAliasType):
+        return _without_aliases(hint.__value__)
+    origin: Any = get_origin(hint)
+    if origin in (Union, tuple, dict, Mapping):
+        return origin[tuple(map(_without_aliases, get_args(hint)))]
+    return hint
 
 
 def default_of(field: Any) -> Any:
@@ -167,7 +179,7 @@ def default_of(field: Any) -> Any:
 def describe_type(kind: Any) -> str:
     """Say in a recipe author's words what a field holds."""
     origin, arguments = get_origin(kind) or kind, get_args(kind)
-    if origin in (Union, UnionType):
+    if origin is Union:
         return " or ".join(describe_type(option) for option in arguments if option is not NoneType)
     if origin is Literal:
         return " or ".join(f'"{choice}"' if isinstance(choice, str) else str(choice) for choice in arguments)

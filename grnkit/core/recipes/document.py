@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import tomli
 
 from grnkit.core.errors import InputError, did_you_mean
 from grnkit.core.registry import Registry
 
-Table: TypeAlias = dict[str, Any]
-Keys: TypeAlias = tuple[str, ...]
+type Table = dict[str, Any]
+type Keys = tuple[str, ...]
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 40  # of tables, lists and references together
@@ -176,7 +176,7 @@ def parse_value(text: str) -> Any:
     for attempt in (lambda: tomli.loads(f"value = {text}")["value"], lambda: float(text)):  # TOML has no ".5"
         try:
             return attempt()
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             continue
     return text
 

@@ -82,7 +82,9 @@ def _filled(written: Any, keys: tuple[str, ...], builder: Builder) -> Any:
     return written
 
 
-def from_table(interface: type[Kind], table: str | Mapping[str, Any] | Kind, registry: Registry) -> Kind:
+def from_table[Kind: Component](
+    interface: type[Kind], table: str | Mapping[str, Any] | Kind, registry: Registry
+) -> Kind:
     """Build one component from its name or its table, the inverse of ``to_table``."""
     key = interface.__name__.lower()
     return Builder({key: table}, registry, "table", Path()).build(interface, table, (key,))

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 
 import attrs
 import numpy as np
@@ -32,11 +32,11 @@ from grnkit.evaluation.choice import Choice, share, top_per_target
 from grnkit.plugins.discretizers.clusters import Clusters
 from grnkit.plugins.models.lagged import Lagged
 from grnkit.plugins.models.levels import find_levels
+from grnkit.plugins.models.rules.table import Table
 from grnkit.plugins.models.transitions import Transitions
-from grnkit.plugins.rules.table import Table
 
 _MODEL = Lagged()
-_Splits: TypeAlias = Iterator[tuple[Dataset, Bools]]  # training data, and the transitions hidden from it
+type _Splits = Iterator[tuple[Dataset, Bools]]  # training data, and the transitions hidden from it
 
 
 @attrs.frozen(kw_only=True)

@@ -9,7 +9,7 @@ from attrs.validators import ge, gt, le
 
 from grnkit.core import Array, Dataset, EdgeList, InputError, Ints, Samples
 from grnkit.evaluation.simulators.simulator import Simulation, Simulator
-from grnkit.io.logic.bnet import read_bnet
+from grnkit.io.exporters.logic.bnet import read_bnet
 
 _CITATION = "Cao (2021), MSc thesis, University of Ulsan"
 _MOST_VALUES = 50_000_000

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeAlias
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from grnkit.core.samples import PERTURBATIONS
 from grnkit.io.design.sample_names import split_replicate
 from grnkit.io.headings import CONTROL, plain
 
-Factors: TypeAlias = list[tuple[str, ...]]  # for each sample, its level of each thing that makes a condition
+type Factors = list[tuple[str, ...]]  # for each sample, its level of each thing that makes a condition
 
 
 def label(parts: Iterable[str]) -> str:

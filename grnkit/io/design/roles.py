@@ -54,7 +54,7 @@ class Roles:
     stimuli: dict[str, str]  # name -> heading
 
     @classmethod
-    def of(cls, sheet: "Sheet", options: ReadOptions) -> Self:
+    def of(cls, sheet: Sheet, options: ReadOptions) -> Self:
         """Options name columns first; the rest are known by their headings."""
         chosen = {
             option: [sheet.column(name, option) for name in names if name.lower() != "none"]
@@ -110,7 +110,7 @@ class Roles:
             **dict.fromkeys(self.stimuli.values(), "stimulus"),
         }
 
-    def with_unnamed_conditions(self, sheet: "Sheet", candidates: Sequence[str]) -> Self:
+    def with_unnamed_conditions(self, sheet: Sheet, candidates: Sequence[str]) -> Self:
         """Add each unknown column that tells apart samples which would otherwise pass for the same one."""
         if self.time is None or self.series:
             return self
@@ -131,7 +131,7 @@ class Roles:
         return roles
 
 
-def _time_column(sheet: "Sheet") -> str | None:
+def _time_column(sheet: Sheet) -> str | None:
     found = [heading for heading in sheet.columns if is_time_heading(heading)]
     if len(exact := [heading for heading in found if plain(heading) == "time"] or found) <= 1:
         return next(iter(exact), None)

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import attrs
 
@@ -37,7 +36,7 @@ _MOST_TIMES = 500  # of bare numbers within names; more are serial numbers
 _MOST_NUMBERED = 4  # of replicates that only a number marks; more may be a series or a population
 _MOST_COUNTED = 30  # of columns headed 1, 2, 3, ...; more are serial numbers
 
-Split: TypeAlias = tuple[Time, str, str]  # a name's time, and its text before and after
+type Split = tuple[Time, str, str]  # a name's time, and its text before and after
 
 
 @attrs.frozen(kw_only=True)

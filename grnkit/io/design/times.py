@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TypeAlias
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from grnkit.core import Floats, InputError
 from grnkit.io.headings import plain, words
 from grnkit.io.tables.numbers import MISSING
 
-Time: TypeAlias = tuple[float, str]  # a number and its unit, which may be ""
+type Time = tuple[float, str]  # a number and its unit, which may be ""
 
 _SECONDS = {"s": 1, "min": 60, "h": 3600, "days": 86_400, "weeks": 604_800, "months": 2_629_800}
 UNITS = {
@@ -114,6 +113,6 @@ def _hours_since_first(cells: list[str]) -> dict[str, Time]:
     try:
         dates = {cell: datetime.fromisoformat(cell) for cell in cells}
         first = min(dates.values())
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return {}
     return {cell: ((date - first).total_seconds() / 3600, "h") for cell, date in dates.items()}

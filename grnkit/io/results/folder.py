@@ -31,7 +31,7 @@ def locate(folder: Path, name: str) -> Path:
 def holds_result(folder: Path) -> bool:
     try:
         return bool(json.loads(locate(folder, RECORD).read_bytes())["format"] == FORMAT)
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return False
 
 

@@ -52,6 +52,8 @@ def to_json(value: Any) -> str:
     def plain(part: Any) -> Any:
         if isinstance(part, Mapping):
             return {key: plain(item) for key, item in part.items()}
+        if isinstance(part, tuple | list):
+            return [plain(item) for item in part]
         part = part.item() if isinstance(part, np.generic) else part
         return None if isinstance(part, float) and not math.isfinite(part) else part
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import pandas as pd
 from pandas.io.common import get_handle
@@ -20,7 +20,7 @@ from pandas.io.common import get_handle
 from grnkit.core import InputError, did_you_mean
 from grnkit.io.limits import MAX_LINE
 
-Opener: TypeAlias = Callable[[], AbstractContextManager[IO[str]]]
+type Opener = Callable[[], AbstractContextManager[IO[str]]]
 _OTHER_PROGRAMS = (
     ".xls",
     ".ods",

@@ -27,7 +27,7 @@ from grnkit.core import (
     some,
 )
 from grnkit.plugins.models.lagged import DiscreteProblems, Lagged
-from grnkit.plugins.rules.table import Table
+from grnkit.plugins.models.rules.table import Table
 
 _NO_INPUTS = np.zeros(0, np.intp)
 

@@ -5,9 +5,9 @@ import attrs
 import numpy as np
 
 from grnkit.core import Dataset, InputError, Run, Smoother, dense, is_sparse, positions, require_finite, some
-from grnkit.plugins.decay.decay import Decay, RateProblems
-from grnkit.plugins.decay.fixed import Fixed
-from grnkit.plugins.decay.range import Range
+from grnkit.plugins.models.decay.decay import Decay, RateProblems
+from grnkit.plugins.models.decay.fixed import Fixed
+from grnkit.plugins.models.decay.range import Range
 from grnkit.plugins.models.rows import RowModel
 from grnkit.plugins.smoothers.local_linear import LocalLinear
 
@@ -65,7 +65,7 @@ class Ode(RowModel):
                 smoothed = self.smoother.checked_smooth(states.samples.time[rows], values[rows], data.genes)
                 values[rows], slopes[rows] = smoothed.values, smoothed.slopes
                 usable[rows] = True if smoothed.usable is None else smoothed.usable
-        with self.decay.blamed():
+        with self.decay.attributing_errors():
             rates = self.decay.rates(data, attrs.evolve(self, decay=Fixed()), run)
             require_finite("rates", rates, (len(data.targets),), data.targets)
         kept = np.ix_(np.flatnonzero(usable), positions(data.targets, data.genes))

@@ -19,8 +19,8 @@ from grnkit.core import (
     require_finite,
     some,
 )
+from grnkit.plugins.models.weights.weighting import Equal, Weighting
 from grnkit.plugins.priors.source import PriorSource
-from grnkit.plugins.weights.weighting import Equal, Weighting
 
 
 @attrs.frozen(kw_only=True)
@@ -46,7 +46,7 @@ class RowModel(Model):
             yield f"The data holds nothing for these priors, which were passed over: {some(absent)}."
 
     def sample_weights(self, data: Dataset) -> Floats:
-        with self.weights.blamed():
+        with self.weights.attributing_errors():
             weights = self.weights.weights(data)
             require_finite("weights", weights, (len(data.samples),))
         return weights
@@ -70,7 +70,7 @@ class RowModel(Model):
         }
 
     def _prior(self, source: PriorSource, data: Dataset) -> Array:
-        with source.blamed():
+        with source.attributing_errors():
             weights = source.weights(data)
             require_finite("weights", weights, (len(data.regulators), len(data.targets)), data.targets)
         stimuli = len(self.input_names(data)) - len(data.regulators)

@@ -10,7 +10,7 @@ from attrs.validators import ge, le
 from grnkit.core import Fit, Problem, Regressor
 
 if TYPE_CHECKING:
-    from grnkit.plugins.trees.ensembles import Ensemble
+    from grnkit.kernels.trees.ensembles import Ensemble
 
 Features = Literal["sqrt", "sqrt-rounded", "third", "all"] | float
 
@@ -54,12 +54,12 @@ class TreeRegressor(Regressor):
         random_cuts: bool = False,
         random_splits: float = 0.0,
         **plan: Any,
-    ) -> "Ensemble":
+    ) -> Ensemble:
         """Run the engine. The keywords are those of its Rules and its Plan."""
-        from grnkit.plugins.trees.draws import make_deck
-        from grnkit.plugins.trees.encoding import for_best_cuts, for_random_cuts
-        from grnkit.plugins.trees.ensembles import Plan, fit_ensemble
-        from grnkit.plugins.trees.splitting import Rules
+        from grnkit.kernels.trees.draws import make_deck
+        from grnkit.kernels.trees.encoding import for_best_cuts, for_random_cuts
+        from grnkit.kernels.trees.ensembles import Plan, fit_ensemble
+        from grnkit.kernels.trees.splitting import Rules
 
         table = problem.inputs.encoded(for_random_cuts if random_cuts else for_best_cuts)
         pool, twins = np.arange(table.columns)[problem.candidates], problem.twins
@@ -78,5 +78,5 @@ class TreeRegressor(Regressor):
         )
 
 
-def as_fit(ensemble: "Ensemble") -> Fit:
+def as_fit(ensemble: Ensemble) -> Fit:
     return Fit(importances=ensemble.importances, predictions=ensemble.predictions, held_out=ensemble.held_out)

@@ -86,7 +86,7 @@ class Evidence:
 
         The likelihood is the mean over the tables' three concentrations. ``log_odds`` is per packed column.
         """
-        from grnkit.plugins.searchers.sweep import LANES, Sweep, run_sweep
+        from grnkit.kernels.sweep import LANES, Sweep, run_sweep
 
         (levels, words, width), stride = self.planes.shape, len(columns) + LANES
         planes, bias = np.zeros((levels, words, stride), np.uint32), np.full(stride, -1e30, np.float32)

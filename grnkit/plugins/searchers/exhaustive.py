@@ -115,7 +115,7 @@ class Exhaustive(Searcher):
         """Return the log posterior odds of a set against the empty one."""
         return self._target(problem).merit(inputs)
 
-    def _target(self, problem: DiscreteProblem) -> "_Target":
+    def _target(self, problem: DiscreteProblem) -> _Target:
         counts, candidates = np.bincount(outcomes := problem.outcomes), problem.candidates.nonzero()[0]
         classes = np.full(len(problem.response), -1, np.int8)
         classes[problem.rows] = ((counts > 0).cumsum() - 1)[outcomes]

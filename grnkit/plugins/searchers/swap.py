@@ -79,7 +79,7 @@ class Swap(Searcher):
         free[picks] = False
         chosen, current = queue[~free[queue]], 0.0
         for place in range(len(chosen)):
-            with rule.blamed(problem.target):
+            with rule.attributing_errors(problem.target):
                 explained = rule.consistencies(problem, np.concatenate([chosen[:place], chosen[place + 1 :]]))
                 require_finite("consistencies", explained, free.shape)
             current, others = explained[chosen[place]], queue[free[queue]]

@@ -69,6 +69,6 @@ class MutualInformation(Selector):
 
 def information(levels: Array, rows: Ints, outcomes: Array) -> Floats:
     """Return each column's mutual information with ``outcomes``, rounded so that equal values tie."""
-    from grnkit.plugins.rules.counting import mutual_information
+    from grnkit.kernels.counting import mutual_information
 
     return np.abs(mutual_information(levels, rows, outcomes).round(11))

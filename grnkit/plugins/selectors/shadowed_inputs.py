@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from grnkit.core import Inputs, Ints, Matrix, is_sparse
-from grnkit.plugins.trees.encoding import for_best_cuts, for_random_cuts
-from grnkit.plugins.trees.shuffling import shuffles, with_shuffled_copies
+from grnkit.kernels.trees.encoding import for_best_cuts, for_random_cuts
+from grnkit.kernels.trees.shuffling import shuffles, with_shuffled_copies
 
 
 class ShadowedInputs(Inputs):

@@ -35,5 +35,5 @@ class Logarithm(Transform):
         logs = stored(data.values) / self.pseudocount
         np.log2(np.add(logs, 1, out=logs), out=logs)
         ratio = "x" if self.pseudocount == 1 else f"x / {self.pseudocount:g}"
-        logged = attrs.evolve(data, values=with_stored(data.values, logs), scale="log")
+        logged = attrs.evolve(data, values=with_stored(data.values, logs), scale="log", log_base=2.0)
         return logged.noting(f"Values were logged: log2(1 + {ratio}).")

@@ -23,7 +23,7 @@ class Tally:
     positives: int
 
     @classmethod
-    def of(cls, network: Network, gold: EdgeList, among: Among, data: Dataset | None) -> "Tally":
+    def of(cls, network: Network, gold: EdgeList, among: Among, data: Dataset | None) -> Tally:
         if not gold.directed:
             raise InputError("Curves need a gold standard of directed edges; this one lists associations.")
         found = find_candidates(network, gold, among, data)

@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from grnkit.api.sources import fitted_values
+from grnkit.analysis.sources import fitted_values
 from grnkit.core import (
     STIMULUS_PREFIX,
     Array,
@@ -22,7 +22,7 @@ from grnkit.core import (
     counted,
     positions,
 )
-from grnkit.plugins.predictors.rules import Rules
+from grnkit.plugins.models.rule_predictor import Rules
 from grnkit.report.charts import evidence
 from grnkit.report.charts.network import MAX_DRAWN, drawing_order, label, network_spec, usually_drawn
 from grnkit.report.figure import themed

@@ -9,8 +9,8 @@ import jinja2
 import tomli_w
 import vl_convert
 
+from grnkit.analysis.suggestion import suggest
 from grnkit.api.checking import describe
-from grnkit.api.suggestion import suggest
 from grnkit.core import InputError
 from grnkit.core.recipes.document import read_document
 from grnkit.io.results.result import Result

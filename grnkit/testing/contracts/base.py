@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable, Generator, Mapping, Sequence
 from copy import deepcopy
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import attrs
 import tomli
@@ -37,9 +37,7 @@ ROUNDING = 1e-6
 class _Inline(Executor):
     """On inputs this small, starting threads would take longer than the work."""
 
-    def map(
-        self, task: Task, shared: Any, blocks: Sequence[Block]
-    ) -> Generator[tuple[Block, Arrays], None, None]:
+    def map(self, task: Task, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
         for block in blocks:
             yield block, task.solve(shared, block)
 
@@ -84,7 +82,7 @@ def holds(
     return mark
 
 
-class Contract(Generic[Kind]):
+class Contract[Kind: Component]:
     """The properties of an interface. A subclass sets ``arguments``, defines ``call``, and adds its own."""
 
     interface: ClassVar[type[Component]] = Component

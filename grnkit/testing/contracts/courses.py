@@ -1,7 +1,6 @@
 """Contracts of Smoothers and Transforms."""
 
 from types import MappingProxyType
-from typing import TypeAlias
 
 import numpy as np
 from hypothesis import strategies as st
@@ -11,7 +10,7 @@ from grnkit.testing import strategies
 from grnkit.testing.contracts.base import Contract, MatrixContract, as_sparse, holds, require, require_same
 from grnkit.testing.values import differences
 
-Course: TypeAlias = tuple[Floats, Floats]
+type Course = tuple[Floats, Floats]
 
 
 class SmootherContract(Contract[Smoother]):

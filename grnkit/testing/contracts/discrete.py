@@ -17,7 +17,7 @@ from grnkit.core import (
     Searcher,
     UpdateRule,
 )
-from grnkit.plugins.rules.table import Table
+from grnkit.plugins.models.rules.table import Table
 from grnkit.testing import strategies
 from grnkit.testing.contracts.base import Contract, holds, require, require_same
 from grnkit.testing.contracts.solvers import SolverContract, disturbed, require_scores, with_zero_weights

@@ -5,11 +5,11 @@ from types import MappingProxyType
 import attrs
 
 from grnkit.core import Array, Dataset, Floats, InputError, require_finite
-from grnkit.plugins.decay.decay import Decay
-from grnkit.plugins.decay.fixed import Fixed
+from grnkit.plugins.models.decay.decay import Decay
+from grnkit.plugins.models.decay.fixed import Fixed
 from grnkit.plugins.models.ode import Ode
+from grnkit.plugins.models.weights.weighting import Weighting
 from grnkit.plugins.priors.source import PriorSource
-from grnkit.plugins.weights.weighting import Weighting
 from grnkit.testing import strategies
 from grnkit.testing.contracts.base import MatrixContract, holds, new_run, require, require_same
 

@@ -15,7 +15,9 @@ from grnkit.testing.contracts.base import Contract, Kind, MatrixContract, holds,
 AnyProblem = TypeVar("AnyProblem", bound=Problem)
 
 
-def disturbed(problem: AnyProblem, rows: Bools | None = None, columns: Bools | None = None) -> AnyProblem:
+def disturbed[AnyProblem: Problem](
+    problem: AnyProblem, rows: Bools | None = None, columns: Bools | None = None
+) -> AnyProblem:
     """Put other values in these rows or columns. Levels stay levels, and no higher than they were."""
     table = np.column_stack([problem.inputs.values, problem.response])
     others = np.where(table == table.max(axis=0), table.min(axis=0), table.max(axis=0))
@@ -26,7 +28,9 @@ def disturbed(problem: AnyProblem, rows: Bools | None = None, columns: Bools | N
     return attrs.evolve(problem, inputs=Inputs(table[:, :-1]), response=table[:, -1].copy())
 
 
-def with_zero_weights(problems: st.SearchStrategy[AnyProblem]) -> st.SearchStrategy[AnyProblem]:
+def with_zero_weights[AnyProblem: Problem](
+    problems: st.SearchStrategy[AnyProblem],
+) -> st.SearchStrategy[AnyProblem]:
     """Make sure of a row of weight 0: the last one, unless no other counts."""
 
     def change(problem: AnyProblem) -> AnyProblem:

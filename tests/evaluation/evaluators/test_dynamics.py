@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import grnkit
 from grnkit.core import Network, Recipe, Registry
 from grnkit.evaluation.evaluators.dynamics import Dynamics
-from grnkit.plugins.rules.table import Table
+from grnkit.plugins.models.rules.table import Table
 from tests.plugins.discrete_cases import A, B, V, series_data
 
 

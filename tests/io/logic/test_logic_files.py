@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import grnkit
 from grnkit.core import InputError, Rule, RuleSet
 from grnkit.core.formulas import level_formula, terms_by_level
-from grnkit.io.logic import write_bnet, write_sbml_qual
-from grnkit.io.logic.bnet import read_bnet
-from grnkit.io.logic.identifiers import identifiers
+from grnkit.io.exporters.logic import write_bnet, write_sbml_qual
+from grnkit.io.exporters.logic.bnet import read_bnet
+from grnkit.io.exporters.logic.identifiers import identifiers
 from tests.plugins.discrete_cases import series_data
 
 MODELS = (

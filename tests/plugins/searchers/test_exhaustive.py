@@ -8,8 +8,8 @@ from scipy.special import gammaln, logsumexp
 
 import grnkit
 from grnkit.core import EdgeList
-from grnkit.plugins.rules.table import Table
-from grnkit.plugins.rules.tally import tally
+from grnkit.plugins.models.rules.table import Table
+from grnkit.plugins.models.rules.tally import tally
 from grnkit.plugins.searchers.evidence import count_sets
 from grnkit.plugins.searchers.exhaustive import Exhaustive
 from tests.plugins.discrete_cases import NONE, chosen, problem_of, problems, series_data

@@ -4,7 +4,7 @@ from hypothesis import given
 
 import grnkit
 from benchmarks.discrete import plain_midni
-from grnkit.plugins.rules.table import Table
+from grnkit.plugins.models.rules.table import Table
 from grnkit.plugins.searchers.swap import Swap
 from tests.plugins.discrete_cases import problem_of, problems
 

@@ -1,1 +1,0 @@
-"""What is done to any data before any method: missing values, batches and warning signs."""

@@ -1,0 +1,1 @@
+"""Exporters: a network as a file for another tool."""

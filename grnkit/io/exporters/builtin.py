@@ -1,0 +1,1 @@
+"""The built-in Exporters, offered like anyone's."""

@@ -1,6 +1,0 @@
-"""Logical models as files: .bnet and SBML-qual."""
-
-from grnkit.io.logic.bnet import write_bnet
-from grnkit.io.logic.sbml_qual import write_sbml_qual
-
-__all__ = ["write_bnet", "write_sbml_qual"]

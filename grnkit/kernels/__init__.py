@@ -1,0 +1,1 @@
+"""Vector primitives and compiled kernels. Nothing else touches the internals of numba or LLVM."""

@@ -1,0 +1,94 @@
+"""What speaks for an edge apart from the regression of its own target."""
+
+from abc import abstractmethod
+
+import attrs
+import numpy as np
+from attrs.validators import ge
+
+from grnkit.core import Component, Floats
+from grnkit.plugins.methods.kinetic.beliefs import Beliefs
+from grnkit.plugins.methods.kinetic.design import Design
+from grnkit.plugins.methods.odds import EXPECTED_REGULATORS, even_rate, prior_log_odds
+
+_SILENT_KNOCKOUT, _SILENT_PARTIAL = 0.03, 0.55  # how often a true target does not move
+
+
+class EdgePrior(Component):
+    """Shift the odds of edges before each round of `sparse-effects`, given what the last round believed."""
+
+    @abstractmethod
+    def log_factors(self, design: Design, beliefs: Beliefs, targets: range) -> Floats:
+        """Return targets x regulators, to add to the log odds. No edge may serve as its own evidence."""
+
+
+@attrs.frozen(kw_only=True)
+class Hubs(EdgePrior):
+    """A gene that regulates many targets probably regulates one more, and most genes regulate none.
+
+    Each regulator has its own rate of edges, under a beta prior whose mean and spread are learned.
+    Regulators also work in groups: the rate rises for one that shares other targets with this target's
+    present regulators. `partners` is how many targets it takes for that to count half; 0 turns it off.
+    """
+
+    name = "hubs"
+
+    partners: float = attrs.field(default=3.0, validator=ge(0))
+
+    def log_factors(self, design: Design, beliefs: Beliefs, targets: range) -> Floats:
+        count, degrees = len(beliefs.sources), beliefs.degrees[: beliefs.regulators]
+        if not degrees.any():
+            return np.zeros((len(targets), beliefs.regulators))
+        even = even_rate(beliefs.regulators)
+        mean = (degrees.sum() + EXPECTED_REGULATORS) / (
+            beliefs.regulators * count + EXPECTED_REGULATORS / even
+        )
+        # The shape of a gamma distribution with the degrees' mean and variance.
+        shape = np.clip(degrees.mean() ** 2 / max(degrees.var(), 1e-9), 0.1, 1.5)
+        rate = (degrees - beliefs.of(targets)[:, : beliefs.regulators] + shape) / (count - 1 + shape / mean)
+        if self.partners:
+            rate = self._given_partners(rate, beliefs, targets)
+        return prior_log_odds(rate) - prior_log_odds(even)
+
+    def _given_partners(self, rate: Floats, beliefs: Beliefs, targets: range) -> Floats:
+        """Average over the target's other regulators k the share of k's other targets that i has too."""
+        own = beliefs.likely[targets.start : targets.stop].toarray()
+        vote = own / (beliefs.degrees[: beliefs.regulators] - own + self.partners)
+
+        def of_others(values: Floats) -> Floats:
+            return values.sum(axis=1, keepdims=True) - values
+
+        shared = vote @ beliefs.shared_targets - own * of_others(vote * own)
+        return (shared + rate * (self.partners * of_others(vote) + 0.5)) / (of_others(own) + 0.5)
+
+
+@attrs.frozen(kw_only=True)
+class Perturbations(EdgePrior):
+    """A target moves when its regulator is knocked out, knocked down or overexpressed.
+
+    The evidence is a Bayes factor on the target's shift in each steady state with that one gene perturbed.
+    No shift speaks against the edge. A shift speaks for it only as far as it is not explained already,
+    by another of the target's regulators having moved. `weight` multiplies the log of the factor.
+    """
+
+    name = "perturbations"
+
+    weight: float = attrs.field(default=1.0, validator=ge(0))
+
+    def log_factors(self, design: Design, beliefs: Beliefs, targets: range) -> Floats:
+        seen, responses = design.seen, design.responses
+        factors, single = np.zeros((beliefs.regulators, len(targets))), responses.regulator >= 0
+        if not single.any():
+            return factors.T
+        genes = seen.targets[targets.start : targets.stop]
+        squares = responses.shifts[np.ix_(single, genes)].astype(float) ** 2
+        # Student's t with 4 degrees of freedom: 8 times as wide if the target moved.
+        ratio = ((4 + squares) / (4 + squares / 64)) ** 2.5 / 8
+        by_others = (beliefs.likely[targets.start : targets.stop] @ responses.moved_regulators).T[single]
+        indirect = 1 - 0.99 * np.exp(-by_others)
+        deleted = np.array([bool(seen.samples.knockout[row]) for row in responses.rows[single]])
+        silent = np.where(deleted, _SILENT_KNOCKOUT, _SILENT_PARTIAL)[:, None]
+        evidence = np.log((silent + (1 - silent) * ratio) / (1 - indirect + indirect * ratio))
+        evidence *= seen.usable[np.ix_(responses.rows[single], genes)]
+        np.add.at(factors, responses.regulator[single], evidence)
+        return self.weight * factors.T

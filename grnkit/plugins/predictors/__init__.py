@@ -1,1 +1,0 @@
-"""Predictors: what a fitted model expects."""

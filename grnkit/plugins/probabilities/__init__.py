@@ -1,1 +1,0 @@
-"""Methods that give, mix, update and threshold probabilities of edges."""
