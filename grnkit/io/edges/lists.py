@@ -42,6 +42,11 @@ _SIGNS = {
     **dict.fromkeys(["", "?", "+-", "+/-", *words("na unknown dual regulates pd pp true yes")], 0),
 }
 _ABSENT = words("false no")
+# Grades of confidence as weights: DoRothEA's levels, and RegulonDB's.
+_GRADES = (
+    {"a": 1.0, "b": 0.8, "c": 0.6, "d": 0.4, "e": 0.2},
+    {"confirmed": 1.0, "strong": 0.75, "weak": 0.4},
+)
 
 
 def has_edge_headings(header: Sequence[str]) -> bool:
@@ -102,6 +107,9 @@ def read_list(table: Table) -> Listed:
         )
     if numbers is not None and plain(header[number or 0]) == "combinedscore" and numbers.max() > 1:
         numbers = numbers / 1000  # STRING's downloads count to 1000, and its web exports to 1
+    if numbers is None or (np.abs(numbers) == 1).all():
+        graded = (_grades(cells[at]) for at in used if at not in (start, end))
+        numbers = next((weights for weights in graded if weights is not None), numbers)
     listed = Listed(
         name=table.name,
         regulators=cells[start].to_numpy(),
@@ -159,6 +167,14 @@ def _numbers(column: pd.Series, table: Table, *, required: bool) -> Floats | Non
             f"{table.name}, line {column.index[row]}: {column.iloc[row][:40]!r} is not a number."
         )
     return np.nan_to_num(numbers, nan=1)[codes]
+
+
+def _grades(column: pd.Series) -> Floats | None:
+    codes, distinct = pd.factorize(column)
+    for scale in _GRADES:
+        if all(cell.lower() in scale for cell in distinct):
+            return np.array([scale[cell.lower()] for cell in distinct])[codes]
+    return None
 
 
 def _signs(column: pd.Series, numbers: Floats | None) -> Array:

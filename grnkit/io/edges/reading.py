@@ -24,11 +24,14 @@ def read_gold(source: Any, genes: Sequence[str] = (), symbols: Mapping[str, str]
 
 
 def read_prior(source: Any, genes: GeneNames, regulators: Sequence[str]) -> EdgeList:
-    """Read a prior, in which larger is stronger. Only edges between genes of the data are kept."""
+    """Read a prior, in which larger is stronger. Only edges that end at a gene of the data are kept.
+
+    A regulator with no RNA in the data, such as a complex, keeps its edges.
+    """
     allowed = GeneNames(regulators, genes.symbols)
     listed = _read(source, "prior", allowed.count)
     prior = _known_edges(listed, genes)
-    inside = prior.locate(genes.genes, genes.genes)[2]
+    inside = prior.locate(prior.genes if prior.directed else genes.genes, genes.genes)[2]
     inside = inside[prior.weights[inside] != 0]
     regulates = positions(prior.genes, regulators) >= 0
     forward, backward = (int(regulates[end[inside]].sum()) for end in (prior.regulators, prior.targets))
@@ -38,6 +41,7 @@ def read_prior(source: Any, genes: GeneNames, regulators: Sequence[str]) -> Edge
             f" and {forward:,} start at one. Put regulators first, or head the columns `target` and"
             " `regulator`."
         )
+    forward += int((positions(prior.genes, genes.genes) < 0)[prior.regulators[inside]].sum())
     if not forward:
         raise InputError(
             f"{listed.name} has no edge from a regulator to a gene of the data; it has {some(prior.genes)}."
