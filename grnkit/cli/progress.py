@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from numba.core import event
-
 from grnkit.core import Progress
 
 
@@ -76,21 +74,9 @@ class Bar(_Watcher):
         self._bar.stop()
 
 
-class _CompileNotice(event.Listener):
-    """numba sends this event only when a kernel is not in its cache."""
-
-    said = False
-
-    def on_start(self, _: event.Event) -> None:
-        if not self.said:
-            self.said = True
-            _say("Compiling kernels for this machine. This takes up to about 25 s, and only happens once.")
-
-    def on_end(self, _: event.Event) -> None:
-        pass
-
-
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
-    with event.install_listener("numba:compile", _CompileNotice()):
+    from grnkit.kernels.compiling import on_compiling
+
+    with on_compiling(lambda: _say("Compiling kernels for this machine. This only happens once.")):
         yield Bar() if sys.stderr.isatty() else Lines()

@@ -1,17 +1,24 @@
-"""How kernels are compiled and cached, and how they see arrays."""
+"""How every kernel is compiled, and how kernels see arrays.
 
-import hashlib
-from collections.abc import Callable
+Decorate a function with `kernel` if Python calls it, and with `inlined` or `outlined` if only kernels do.
+All three divide by zero as numpy does, without raising.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
 from functools import partial
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numba import njit, types
-from numba.extending import intrinsic
+from numba.core import event
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.extending import intrinsic, is_jitted
 from numpy.typing import DTypeLike, NDArray
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from grnkit.kernels.caching import KernelCache
 
 # Flat memory with no bounds check, negative index or reference count: see `as_pointers`.
 Pointer = Any
@@ -21,25 +28,75 @@ f32: Any = np.float32
 # Decorates a function that takes numba types and returns a signature and the code that emits its IR.
 primitive: Any = intrinsic
 
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-_compile: Any = partial(njit, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)
+_compile: Any = partial(njit, error_model="numpy", no_cfunc_wrapper=True)
 
 
-def entry[Function: Callable[..., Any]](function: Function) -> Function:
-    """A kernel that Python calls. It releases the GIL and is cached on disk."""
-    # numba watches only the kernel's own file, so the cache's name stands for all the others.
-    function.__qualname__ += "_" + hashlib.sha256(_SOURCES).hexdigest()[:12]
-    return _compile(function, cache=True, nogil=True)
+def kernel[Function: Callable[..., Any]](function: Function, *, fastmath: bool = False) -> Function:
+    """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
+    compiled = _compile(function, nogil=True, fastmath=fastmath)
+    if is_jitted(compiled):  # it is not under NUMBA_DISABLE_JIT
+        compiled._cache = KernelCache(function)
+    return compiled
+
+
+def fastmath_kernel[Function: Callable[..., Any]](function: Function) -> Function:
+    """A `kernel` that may reorder sums and assume that no value is NaN, as may the functions it calls."""
+    return kernel(function, fastmath=True)
 
 
 def inlined[Function: Callable[..., Any]](function: Function) -> Function:
-    """A kernel that only other kernels call, and that becomes part of them."""
-    return _compile(function, forceinline=True, no_cpython_wrapper=True)
+    """Compile a function that only kernels call, and that becomes part of them."""
+    return _compile(function, forceinline=True, no_cpython_wrapper=True, pipeline_class=_PartCompiler)
 
 
 def outlined[Function: Callable[..., Any]](function: Function) -> Function:
-    """A kernel that only other kernels call, and that stays a function of its own."""
-    return _compile(function, no_cpython_wrapper=True)
+    """Compile a function that only kernels call, and that need not become part of them."""
+    return _compile(function, no_cpython_wrapper=True, pipeline_class=_PartCompiler)
+
+
+class _PartLibrary(JITCodeLibrary):
+    """Code that is optimised and made executable only within the kernel that calls it.
+
+    Left alone, numba does both for every function, with all that it calls: once per level of nesting.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    @property
+    def codegen(self) -> Any:
+        codegen = copy(super().codegen)
+        codegen.set_env = lambda *_: None  # would write to the executable code
+        return codegen
+
+
+class _PartCompiler(Compiler):
+    def define_pipelines(self) -> Any:
+        self.state.library = _PartLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        return super().define_pipelines()
+
+
+class _CompileListener(event.Listener):
+    def __init__(self, notify: Callable[[], None]) -> None:
+        self._notify, self._notified = notify, False
+
+    def on_start(self, _: event.Event) -> None:
+        if not self._notified:
+            self._notified = True
+            self._notify()
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+@contextmanager
+def on_compiling(notify: Callable[[], None]) -> Iterator[None]:
+    """Within this block, call `notify` the first time that a kernel is not found in the cache."""
+    with event.install_listener("numba:compile", _CompileListener(notify)):
+        yield
 
 
 @primitive

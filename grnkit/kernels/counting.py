@@ -1,14 +1,14 @@
 """Kernels that count levels in all columns at once. Their inner loops run along the columns."""
 
 import numpy as np
-from numba import njit
 
 from grnkit.core import Array, Floats, Ints
+from grnkit.kernels.compiling import kernel
 
 STRICT, MAJORITY, GATE = range(3)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count(levels: Array, rows: Ints, outcomes: Array, first: int, last: int, counts: Array) -> None:
     """Set counts[level, outcome, column] from rows[first:last]."""
     counts[:] = 0
@@ -20,7 +20,7 @@ def _count(levels: Array, rows: Ints, outcomes: Array, first: int, last: int, co
                 line[column] += row[column] == level
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _new_counts(levels: Array, outcomes: Array) -> Array:
     top = 0
     for level in levels.ravel():
@@ -28,7 +28,7 @@ def _new_counts(levels: Array, outcomes: Array) -> Array:
     return np.empty((top + 1, max(outcomes.max() + 1, 2), levels.shape[1]), np.int32)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def mutual_information(levels: Array, rows: Ints, outcomes: Array) -> Floats:
     """Return, per column, the plug-in estimate in nats between levels[rows, column] and ``outcomes``."""
     counts, total = _new_counts(levels, outcomes), len(rows)
@@ -52,7 +52,7 @@ def mutual_information(levels: Array, rows: Ints, outcomes: Array) -> Floats:
     return result
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def explained_rows(
     levels: Array, rows: Ints, outcomes: Array, cells: Ints, family: int
 ) -> tuple[Array, Array]:

@@ -12,7 +12,7 @@ from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic
 
 from grnkit.core import Array
-from grnkit.kernels.compiling import as_pointers, entry, inlined
+from grnkit.kernels.compiling import as_pointers, inlined, kernel
 from grnkit.kernels.lanes import (
     INTEGERS,
     LANES,
@@ -166,7 +166,7 @@ def _next_base(s: Sweep) -> bool:
     return False
 
 
-@entry
+@kernel
 def run_sweep(sweep: Sweep, floor: float) -> tuple[float, float]:
     """Fill ``mass`` and ``best``. Return the log of their unit, and the weight of the best set in that unit.
 

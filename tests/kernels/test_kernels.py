@@ -2,17 +2,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numba import njit
 from scipy import sparse, stats
 
-from grnkit.kernels.compiling import as_pointers
+from grnkit.kernels.compiling import as_pointers, kernel
 from grnkit.kernels.lanes import LANES
 from grnkit.kernels.trees.encoding import for_best_cuts, for_random_cuts
 from grnkit.kernels.trees.shuffling import shuffles
 from grnkit.kernels.trees.sorting import sort_lanes
 
 
-@njit
+@kernel
 def sort_in_place(keys, n):
     sort_lanes(as_pointers((keys,))[0], n)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grnkit.core import Floats
-from grnkit.kernels.compiling import Pointer, as_pointers, entry, inlined
+from grnkit.kernels.compiling import Pointer, as_pointers, inlined, kernel
 from grnkit.kernels.trees.cuts import Scratch, make_scratch
 from grnkit.kernels.trees.draws import Deck
 from grnkit.kernels.trees.growth import Tree, grow, make_tree, predict
@@ -128,7 +128,7 @@ def _take_step(rows: int, rate: float, ledger: _Ledger) -> tuple[float, float]:
     return (before / unseen_weight, after / unseen_weight) if unseen_weight > 0 else (0.0, 0.0)
 
 
-@entry
+@kernel
 def _grow_all(
     table: Table, rules: Rules, deck: Deck, scratch: Scratch, tree: Tree, plan: Plan, ledger: _Ledger
 ) -> int:

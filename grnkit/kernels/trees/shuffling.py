@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grnkit.core import Ints
-from grnkit.kernels.compiling import Pointer, as_pointers, entry, inlined
+from grnkit.kernels.compiling import Pointer, as_pointers, inlined, kernel
 from grnkit.kernels.lanes import LANES
 from grnkit.kernels.trees.encoding import empty_table
 from grnkit.kernels.trees.randomness import random_below
@@ -18,7 +18,7 @@ def shuffles(count: int, rows: int, movable: Ints, seed: int) -> NDArray[np.uint
     return moves
 
 
-@entry
+@kernel
 def _shuffle(arrays: tuple[Pointer, Pointer, Pointer], count: int, rows: int, n: int) -> None:
     moves, movable, state = as_pointers(arrays)
     for base in range(0, count * rows, rows):
@@ -55,7 +55,7 @@ def _copy_column(old: Table, source: int, new: Table, column: int, moves: Pointe
         new.tie_ends[new_start // LANES + i] = old.tie_ends[start // LANES + i]
 
 
-@entry
+@kernel
 def _copy_columns(table: Table, wider: Table, arrays: tuple[Pointer, Pointer, Pointer]) -> None:
     old, new, (sources, unmoved, moves) = as_pointers(table), as_pointers(wider), as_pointers(arrays)
     for column in range(new.columns):

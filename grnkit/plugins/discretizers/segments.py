@@ -1,12 +1,12 @@
 """Exact k-means of sorted values: clusters are runs, so dynamic programming finds the best."""
 
 import numpy as np
-from numba import njit
 
 from grnkit.core import Floats
+from grnkit.kernels.compiling import kernel
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def best_centres(ordered: Floats, count: int) -> Floats:
     """Return the centres of the best ``count`` runs, or of fewer if fewer values differ.
 

@@ -1,14 +1,14 @@
 """The maximal information coefficient, by the approximation of Reshef et al. (2011), Science 334, 1518."""
 
 import numpy as np
-from numba import njit
 
 from grnkit.core import Floats, Ints
+from grnkit.kernels.compiling import kernel
 
 _CLUMPS_PER_BIN = 15
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _equal_parts(ends: Ints, parts: int) -> Ints:
     """Merge consecutive groups, given by their ends, into at most ``parts`` of nearly equal size."""
     merged, count, start = np.empty(len(ends), np.intp), 0, 0
@@ -21,7 +21,7 @@ def _equal_parts(ends: Ints, parts: int) -> Ints:
     return merged[: count + 1]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _clumps(values: Floats, labels: Ints) -> Ints:
     """Return the ends of the runs of sorted values that no best grid cuts: one label, or one value."""
     ends, count, start, previous = np.empty(len(values), np.intp), 0, 0, -1
@@ -35,7 +35,7 @@ def _clumps(values: Floats, labels: Ints) -> Ints:
     return ends[:count]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best_columns(ends: Ints, labels: Ints, rows: int, columns: int, terms: Floats) -> float:
     """Return the largest I / ln min(a, rows) over cuts at these ends into a = 2 .. ``columns`` bins."""
     below = np.zeros((len(ends) + 1, rows + 1), np.intp)  # per end, each label's count, then their sum
@@ -63,7 +63,7 @@ def _best_columns(ends: Ints, labels: Ints, rows: int, columns: int, terms: Floa
     return best
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def coefficients(ordered: Floats, orders: Ints, gene: int, others: int, cells: int) -> Floats:
     """Return the MIC of a gene with each of the first ``others``, on grids of up to ``cells`` cells.
 

@@ -1,12 +1,12 @@
 """Links that a third gene explains."""
 
 import numpy as np
-from numba import njit
 
 from grnkit.core import Bools, Floats
+from grnkit.kernels.compiling import kernel
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def indirect(joined: Bools, correlations: Floats, linked: Bools, between: Floats, limit: float) -> Bools:
     """Mark a target's links that are a triangle's weakest, with a squared partial correlation below a limit.
 
