@@ -10,6 +10,8 @@ import pandas as pd
 
 from grnkit.core import InputError
 from grnkit.io.writing import atomic_write
+from grnkit.report.rendering import FORMATS, render
+from grnkit.report.templates import filled
 
 type Spec = dict[str, Any]
 
@@ -39,7 +41,6 @@ THEME: Spec = {
     "header": {**_TEXT, "labelPadding": 2},
     "range": {"category": [BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK, PALE]},
 }
-_FORMATS: dict[str, Spec] = {"svg": {}, "pdf": {}, "png": {"ppi": 300}}
 
 
 @attrs.frozen(repr=False)
@@ -52,24 +53,21 @@ class Figure:
         return "Figure(shown in a notebook; .save('name.pdf') writes it)"
 
     def save(self, path: str | Path) -> Path:
-        """Write SVG, PDF, or PNG at 300 dots an inch, as the name's ending says."""
-        kind = Path(path).suffix.lower().removeprefix(".")
-        if kind not in _FORMATS:
-            raise InputError(f"{path}: the name of a figure must end in .svg, .pdf or .png.")
-        image = self._render(kind)
+        """Write SVG, PDF, PNG at 300 dots an inch, or a page for a browser, as the name's ending says."""
+        path = Path(path)
+        kind = path.suffix.lower().removeprefix(".")
+        if kind == "html":
+            content = filled("figure.html", {}, title=path.stem, content=self.spec).encode()
+        elif kind in FORMATS:
+            content = render(self.spec, kind)
+        else:
+            raise InputError(f"{path}: the name of a figure must end in .svg, .pdf, .png or .html.")
         with atomic_write(path) as temporary:
-            temporary.write_bytes(image.encode() if isinstance(image, str) else image)
-        return Path(path)
+            temporary.write_bytes(content)
+        return path
 
     def _repr_svg_(self) -> str:
-        return self._render("svg")
-
-    def _render(self, kind: str) -> Any:
-        import vl_convert
-
-        language = "vega" if "marks" in self.spec else "vegalite"
-        convert = getattr(vl_convert, f"{language}_to_{kind}")
-        return convert(self.spec, allowed_base_urls=[], **_FORMATS[kind])
+        return render(self.spec, "svg").decode()
 
 
 def themed(spec: Spec) -> Spec:

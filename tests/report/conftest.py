@@ -1,23 +1,13 @@
 import os
 import shutil
-from functools import cache
 
 import pytest
-import vl_convert
 
 import grnkit
 from grnkit.io.writing import write_dataset, write_gold
 
 QUIET = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
 QUIET += " --disable-component-update --disable-sync --window-size=1440,1000"
-
-
-@pytest.fixture(scope="package", autouse=True)
-def one_bundle():
-    """Bundling Vega takes most of a small report's time."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(vl_convert, "javascript_bundle", cache(vl_convert.javascript_bundle))
-        yield
 
 
 @pytest.fixture(scope="package")

@@ -8,6 +8,7 @@ import pandas as pd
 
 from grnkit.api.benchmarking import Benchmark
 from grnkit.report.figure import Figure, Spec, category, quantity, records, themed
+from grnkit.report.rendering import RenderingError
 
 _BY_DEGREE = re.compile(r"(.+)_in_degree_(\d+)")
 _SUBTITLE = "Mean and standard error over the runs"
@@ -19,8 +20,17 @@ def plot_benchmark(result: Benchmark) -> dict[str, Figure]:
 
 
 def draw_benchmark(result: Benchmark, folder: str | Path) -> list[Path]:
-    """Write each figure of ``plot_benchmark`` into the folder as SVG."""
-    return [figure.save(Path(folder, f"{name}.svg")) for name, figure in plot_benchmark(result).items()]
+    """Write each figure of ``plot_benchmark`` into the folder as SVG, and return the paths.
+
+    A figure that cannot be drawn here, as under `ulimit -v`, is written as a page for a browser to draw.
+    """
+    paths = []
+    for name, figure in plot_benchmark(result).items():
+        try:
+            paths.append(figure.save(Path(folder, f"{name}.svg")))
+        except RenderingError:
+            paths.append(figure.save(Path(folder, f"{name}.html")))
+    return paths
 
 
 def _specs(result: Benchmark) -> Iterator[tuple[str, Spec]]:

@@ -7,7 +7,6 @@ from typing import Any
 
 import jinja2
 import tomli_w
-import vl_convert
 
 from grnkit.analysis.suggestion import suggest
 from grnkit.api.checking import describe
@@ -19,6 +18,7 @@ from grnkit.report.charts import accuracy
 from grnkit.report.charts.network import label, selection_counts
 from grnkit.report.charts.suggestions import suggestions_spec
 from grnkit.report.figure import Spec
+from grnkit.report.libraries import chart_libraries
 from grnkit.report.page.methods import describe_methods
 from grnkit.report.page.payload import build_payload
 from grnkit.report.plots import tally_of
@@ -67,7 +67,7 @@ def _render(result: Result) -> str:
             "suggestions": [suggestions_spec(network, suggestions)] * bool(len(suggestions)),
         },
         style=(assets / "page.css").read_text("utf-8"),
-        libraries=vl_convert.javascript_bundle(),  # type: ignore[call-arg]
+        libraries=chart_libraries(),
         script="\n".join((assets / name).read_text("utf-8") for name in _SCRIPTS),
     )
 
