@@ -6,7 +6,7 @@ from annotationlib import Format, get_annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from grnkit.api.catalogue import keys_of, summary
+from grnkit.api.catalogue import keys_of, main_first, summary
 from grnkit.core import Component, Registry
 from grnkit.core.recipes.document import read_document
 
@@ -27,7 +27,7 @@ def page() -> str:
     )
     groups = {
         interface: [kind for kind in kinds if kind.interface() is interface]
-        for interface in sorted({kind.interface() for kind in kinds}, key=lambda i: i.__name__)
+        for interface in main_first(kind.interface() for kind in kinds)
     }
     contents = [
         (f"[{i.__name__}](#{i.__name__.lower()})", summary(i), ", ".join(f"`{k.name}`" for k in members))

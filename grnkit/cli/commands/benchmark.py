@@ -1,3 +1,4 @@
+import math
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -11,24 +12,34 @@ if TYPE_CHECKING:
 
 
 def benchmark(
-    suite: Annotated[
-        str, typer.Argument(metavar="SUITE", help="A Suite from `grnkit list`, such as dream4.")
-    ],
+    sets: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="SUITE_OR_FOLDERS",
+            help="A Suite from `grnkit list`, such as dream4, or your own folders, each with a gold.tsv.",
+        ),
+    ] = None,
     out: Annotated[
-        Path | None, typer.Option("-o", "--out", help="The folder; SUITE-benchmark if not given.")
+        Path | None, typer.Option("-o", "--out", help="The folder to write; SUITE-benchmark if not given.")
     ] = None,
     data: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Where the suite's data sets are.")
+        list[Path] | None, typer.Option(metavar="FOLDER", help="Where the suite's data sets are.")
+    ] = None,
+    gold: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The gold standard in each folder, if not gold.tsv.")
     ] = None,
     recipe: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A name or file. Repeatable.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A recipe's or a Method's name, or a recipe file. Repeatable."),
     ] = None,
     seeds: Annotated[int, typer.Option(metavar="N", min=1, help="Run seeds 0 to N - 1.")] = 1,
     sweep: Annotated[
-        list[str] | None, typer.Option(metavar="KEY=A,B,C", help="Try each. Repeatable.")
+        list[str] | None, typer.Option(metavar="KEY=A,B,C", help="Try each of these values. Repeatable.")
     ] = None,
     settings: Settings = None,
-    option: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="A key of the suite.")] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=VALUE", help="A key from `grnkit show SUITE`.")
+    ] = None,
     only: Annotated[Literal["series", "steady"] | None, typer.Option(help="Use only these samples.")] = None,
     workers: Workers = None,
 ) -> None:
@@ -36,14 +47,15 @@ def benchmark(
     import grnkit
     from grnkit.cli.progress import shown_progress
     from grnkit.core.recipes.document import parse_settings
+    from grnkit.evaluation.benchmark.folder import RUNS, SUMMARY, BenchmarkFolder
 
-    out = out or Path(f"{suite}-benchmark")
-    table = {"use": suite, **parse_settings(option or ()), **({"data": data} if data else {})}
+    table = {**_suite(sets or [], data or [], gold), **parse_settings(option or ())}
+    out = out or Path(f"{table['use']}-benchmark")
     with shown_progress() as progress:
         result = grnkit.benchmark(
             table,
             recipe or (),
-            seeds=range(seeds),
+            seeds=seeds,
             sweep=dict(map(_swept, sweep or ())),
             settings=parse_settings(settings or ()),
             only=only,
@@ -53,8 +65,21 @@ def benchmark(
             announce=lambda title: print(title, file=sys.stderr, flush=True),
         )
     _print_summary(result)
-    plots = grnkit.report.draw_benchmark(result, out)
-    print(f"Wrote {', '.join(['runs.tsv', 'summary.tsv', *(plot.name for plot in plots)])} to {out}.")
+    with BenchmarkFolder(out).drawing(result) as (alike, scratch):
+        plots = grnkit.report.draw_benchmark(alike, scratch)
+    print(f"Wrote {', '.join([RUNS, SUMMARY, *(plot.name for plot in plots)])} to {out}.")
+
+
+def _suite(sets: list[str], data: list[Path], gold: str | None) -> dict[str, Any]:
+    from grnkit.api.benchmarking import suite_table
+    from grnkit.core import InputError, Registry
+
+    if not sets and not data:
+        raise InputError("Name a Suite from `grnkit list`, such as confounded, or your own data folders.")
+    if not sets:
+        return suite_table(data, Registry.load(), gold=gold)
+    folders = data[0] if len(data) == 1 else data or None
+    return suite_table(sets[0] if len(sets) == 1 else sets, Registry.load(), data=folders, gold=gold)
 
 
 def _swept(text: str) -> tuple[str, list[Any]]:
@@ -69,20 +94,35 @@ def _swept(text: str) -> tuple[str, list[Any]]:
 
 
 def _print_summary(result: Benchmark) -> None:
-    import math
-
-    from grnkit.cli.text import print_table
-
-    def cell(row: dict[str, Any], figure: str) -> str:
-        spread = row[f"{figure}_sd"]
-        return f"{row[figure]:.3f}" + ("" if math.isnan(spread) else f" +- {spread:.3f}")
+    from grnkit.cli.text import print_notes, print_table
 
     summary = result.summary
     labels = [*result.group_columns, *result.variant_columns, "runs"]
-    figures = [name for name in (*result.headline, "cpu_seconds") if name in summary]
+    first, others = result.headline[:1], result.headline[1:]
+    wanted = [*first, *(f"{name}_chance" for name in first), "times_chance", *others, "cpu_seconds"]
+    figures = [name for name in wanted if name in summary]
     rows = [
-        [*(str(row[name]) for name in labels), *(cell(row, f) for f in figures)]
+        [*(str(row[name]) for name in labels), *(_cell(row, name) for name in figures)]
         for row in summary.to_dict("records")
     ]
-    print_table([[*labels, *figures], *rows], indent="")
-    print("\nMean +- standard deviation over the runs.")
+    headings = [
+        "chance" if name.removesuffix("_chance") in first and name not in first else name for name in figures
+    ]
+    print_table([[*labels, *headings], *rows], indent="")
+    print("\nMean +- standard deviation over the runs. A dash marks a figure that is undefined.")
+    unsuited = result.runs[result.runs["status"] == "unsuited"]
+    notes = [f"{run.recipe} does not suit {run.case}: {run.reason}" for run in unsuited.itertuples()]
+    if notes:
+        notes.append("The rows for `all` leave those out, so compare the recipes one data set at a time.")
+    if "selected_edges" in result.runs and result.scored["selected_edges"].isna().any():
+        notes.append("A recipe that only ranks edges has no figures for selected ones.")
+    print_notes(dict.fromkeys(notes))
+
+
+def _cell(row: dict[str, Any], figure: str) -> str:
+    mean, spread = row[figure], row.get(f"{figure}_sd", math.nan)
+    if math.isnan(mean):
+        return "-"
+    return (
+        f"{mean:.3f}" if math.isnan(spread) or figure.endswith("_chance") else f"{mean:.3f} +- {spread:.3f}"
+    )

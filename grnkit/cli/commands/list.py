@@ -1,6 +1,6 @@
 def list_() -> None:
     """List recipes and components, with the package of each."""
-    from grnkit.api.catalogue import summary
+    from grnkit.api.catalogue import main_first, summary
     from grnkit.cli.text import print_table, say
     from grnkit.core import InputError, Registry
     from grnkit.core.recipes.document import read_document
@@ -14,7 +14,7 @@ def list_() -> None:
             rows.append((name, recipe.package, f"Unusable: {error}"))
     print("Recipes")
     print_table(rows)
-    for interface in sorted({interface for interface, _ in registry.components}, key=lambda i: i.__name__):
+    for interface in main_first(interface for interface, _ in registry.components):
         print()
         say(f"{interface.__name__}: {summary(interface)}")
         entries = {name: entry for (kind, name), entry in registry.components.items() if kind is interface}

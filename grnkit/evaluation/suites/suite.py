@@ -11,11 +11,17 @@ from grnkit.core import Component, Dataset, EdgeList, Evaluator
 
 @attrs.frozen(kw_only=True, eq=False)
 class Case:
+    """One data set of a Suite, with a name of its own. ``gold`` is None if no Evaluator needs one.
+
+    Cases with an equal ``group``, such as ``{"genes": 50}``, are summarised together. ``facts`` are figures
+    about the data itself, which are reported beside the scores.
+    """
+
     name: str
     data: Dataset
-    gold: EdgeList
-    group: Mapping[str, str | int]  # cases with equal entries, such as {"genes": 50}, are summarised together
-    facts: Mapping[str, float] = attrs.Factory(dict)  # figures about the data itself, to report beside scores
+    gold: EdgeList | None
+    group: Mapping[str, str | int]
+    facts: Mapping[str, float] = attrs.Factory(dict)
 
 
 class Suite(Component):

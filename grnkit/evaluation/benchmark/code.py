@@ -1,0 +1,120 @@
+"""Tell whether the code behind a stored score is still the code that would run now.
+
+A version number cannot tell, since an editable install keeps its number while its author works. So both
+the files on disk and the functions in memory are compared: in a notebook, either can change alone.
+"""
+
+import inspect
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+
+import attrs
+
+from grnkit.core import Component
+from grnkit.core.keys import digest
+
+_INSTALLED = ("site-packages", "dist-packages")
+_LOADED = "module:"  # starts an entry that is about a module in memory; any other is a path
+
+
+def plugin_classes(components: Iterable[Component]) -> list[type]:
+    """Return the classes of the components and their parts, with their bases, apart from grnkit's own."""
+    kinds = (base for each in components for part in each.walk() for base in type(part).__mro__)
+    return [kind for kind in dict.fromkeys(kinds) if _is_foreign(kind.__module__)]
+
+
+def is_importable(kind: type) -> bool:
+    """A class from a script, a notebook or a function may depend on anything, so it is never trusted."""
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    return bool(file) and kind.__module__ != "__main__" and "<locals>" not in kind.__qualname__
+
+
+def class_digest(kinds: Iterable[type]) -> str:
+    """Hash the methods and constants of these classes, as they are in memory."""
+    return digest([list(_definitions(kind, kind.__module__)) for kind in kinds])
+
+
+def code_state(components: Iterable[Component]) -> dict[str, str]:
+    """Stamp grnkit, the files that the components name, their packages, and the author's other modules."""
+    components = list(components)
+    entries = [str(Path(__file__).parents[2])]
+    entries += [str(path.resolve()) for each in components for part in each.walk() for path in _paths(part)]
+    kinds = plugin_classes(components)
+    for kind in filter(is_importable, kinds):
+        entries += [_LOADED + kind.__module__, *_package_files(kind.__module__)]
+    for name, module in list(sys.modules.items()) if kinds else ():
+        if name != "__main__" and _is_foreign(name) and _is_editable(module):
+            entries += [_LOADED + name, str(module.__file__)]
+    return {entry: _stamp(entry) for entry in dict.fromkeys(entries)}
+
+
+def unchanged(state: Mapping[str, str]) -> bool:
+    """A module that is not loaded yet will be loaded from its file, which has its own entry."""
+    return all(_stamp(entry) in (stamp, "not loaded") for entry, stamp in state.items())
+
+
+def _is_foreign(module: str) -> bool:
+    return module.partition(".")[0] not in (*sys.stdlib_module_names, "grnkit")
+
+
+def _is_editable(module: object) -> bool:
+    file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
+    if not isinstance(file, str) or file.startswith(sysconfig.get_path("stdlib")):
+        return False
+    return not any(folder in file for folder in _INSTALLED)
+
+
+def _paths(component: Component) -> Iterator[Path]:
+    kind: type = type(component)
+    for field in attrs.fields(kind) if attrs.has(kind) else ():
+        value = getattr(component, field.name)
+        for item in value if isinstance(value, tuple) else (value,):
+            if isinstance(item, Path):
+                yield item
+
+
+def _package_files(module: str) -> list[str]:
+    """Return a package's folders or, for a module on its own, its file and the data files beside it."""
+    package = sys.modules.get(module.partition(".")[0]) or sys.modules[module]
+    if hasattr(package, "__path__"):
+        return list(package.__path__)
+    file = Path(str(package.__file__))
+    beside = file.parent.iterdir() if _is_editable(package) else [file]
+    return [str(path) for path in beside if path.is_file() and not path.name.startswith(".")]
+
+
+def _stamp(entry: str) -> str:
+    if entry.startswith(_LOADED):
+        name = entry.removeprefix(_LOADED)
+        return digest(list(_definitions(sys.modules[name], name))) if name in sys.modules else "not loaded"
+    path = Path(entry)
+    files = [path]
+    for folder, subfolders, names in path.walk():
+        subfolders[:] = [name for name in subfolders if not name.startswith((".", "__pycache__"))]
+        files += [folder / name for name in names if not name.startswith(".")]
+    found = {str(file): file.stat() for file in files if file.is_file()}
+    return digest({file: f"{status.st_size} {status.st_mtime_ns}" for file, status in found.items()})
+
+
+def _definitions(owner: ModuleType | type, module: str) -> Iterator[str]:
+    """Describe the functions, classes and constants that were defined in a module or a class."""
+    for name, value in list(vars(owner).items()):
+        value = getattr(value, "__func__", value) if isinstance(value, classmethod | staticmethod) else value
+        if isinstance(value, FunctionType) and value.__module__ == module:
+            yield from (name, *_instructions(inspect.unwrap(value).__code__))
+        elif isinstance(value, type) and value.__module__ == module and isinstance(owner, ModuleType):
+            yield from _definitions(value, module)
+        elif isinstance(value, int | float | str) and not name.startswith("__"):
+            yield f"{name} = {value!r}"
+
+
+def _instructions(code: CodeType) -> Iterator[str]:
+    yield from (code.co_code.hex(), *code.co_names)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)
+        else:  # the order within a set differs from one process to the next
+            yield repr(sorted(map(repr, constant)) if isinstance(constant, frozenset) else constant)
