@@ -259,7 +259,6 @@ class _Runner:
             started = time.process_time()
             scores = job.run(workers=self.workers, cache=cache, progress=self.progress)[1]
         except InputError as error:
-            self.announce(f"{title}: unsuited. {error}")
             return attrs.evolve(record, status="unsuited", reason=str(error))
         figures = {**case.facts, **scores, "cpu_seconds": round(time.process_time() - started, 3)}
         # The run may have imported further modules.

@@ -15,9 +15,8 @@ KINDS = [entry.item for entry in Registry.load().components.values()]
 def made(kind, folder):
     """A required path is the file or folder that has the field's name."""
     fields = attrs.fields(attrs.resolve_types(kind))
-    return variants(
-        kind, **{f.name: folder / f.name for f in fields if f.type is Path and f.default is attrs.NOTHING}
-    )
+    required = [f.name for f in fields if f.type in (Path, tuple[Path, ...]) and f.default is attrs.NOTHING]
+    return variants(kind, **{name: folder / name for name in required})
 
 
 @pytest.fixture(scope="module")

@@ -95,6 +95,7 @@ def _swept(text: str) -> tuple[str, list[Any]]:
 
 def _print_summary(result: Benchmark) -> None:
     from grnkit.cli.text import print_notes, print_table
+    from grnkit.core import some
 
     summary = result.summary
     labels = [*result.group_columns, *result.variant_columns, "runs"]
@@ -111,12 +112,15 @@ def _print_summary(result: Benchmark) -> None:
     print_table([[*labels, *headings], *rows], indent="")
     print("\nMean +- standard deviation over the runs. A dash marks a figure that is undefined.")
     unsuited = result.runs[result.runs["status"] == "unsuited"]
-    notes = [f"{run.recipe} does not suit {run.case}: {run.reason}" for run in unsuited.itertuples()]
+    notes = [
+        f"{recipe} does not suit {some(cases.unique())}: {reason}"
+        for (recipe, reason), cases in unsuited.groupby(["recipe", "reason"], sort=False)["case"]
+    ]
     if notes:
         notes.append("The rows for `all` leave those out, so compare the recipes one data set at a time.")
     if "selected_edges" in result.runs and result.scored["selected_edges"].isna().any():
         notes.append("A recipe that only ranks edges has no figures for selected ones.")
-    print_notes(dict.fromkeys(notes))
+    print_notes(notes)
 
 
 def _cell(row: dict[str, Any], figure: str) -> str:

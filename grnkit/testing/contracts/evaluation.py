@@ -142,4 +142,8 @@ class SuiteContract(Contract[Suite]):
         require(cases and self.component.evaluators(), "it has no case, or no evaluator")
         require(len({case.name for case in cases}) == len(cases), "two cases have one name")
         for case in cases:
-            _validate_benchmark(case.data, case.gold)
+            if case.gold is not None:
+                _validate_benchmark(case.data, case.gold)
+            else:
+                needs_gold = any(evaluator.needs_gold for evaluator in self.component.evaluators())
+                require(not needs_gold, f"{case.name} has no gold standard, but an evaluator needs one")
