@@ -1,0 +1,1 @@
+"""Make a prior from a genome: its genes, their promoters, peaks and motifs."""
