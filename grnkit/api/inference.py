@@ -1,6 +1,5 @@
 """One run, from a recipe and data to a network and its folder. The command line takes this path too."""
 
-import hashlib
 import platform
 import time
 from collections.abc import Mapping
@@ -11,8 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import attrs
+import numpy as np
+import tomli
+import tomli_w
 
-from grnkit.api import recipes
+from grnkit.api import provenance, recipes
 from grnkit.api.preparation import prepare
 from grnkit.api.reading import read_with, with_options
 from grnkit.api.scoring import Scores, default_evaluator, require_inputs, score
@@ -27,6 +29,7 @@ from grnkit.core import (
     Recipe,
     Registry,
     Run,
+    some,
 )
 from grnkit.core.execution.checkpoints import Checkpoints
 from grnkit.core.execution.cluster import Cluster
@@ -34,6 +37,7 @@ from grnkit.core.execution.threads import Executor, Threads, available_cores, on
 from grnkit.io.edges.reading import read_gold
 from grnkit.io.options import ReadOptions
 from grnkit.io.results.folder import OutputFolder
+from grnkit.io.results.protection import protecting
 from grnkit.io.results.result import Result, write_result
 
 _NUMERICAL_PACKAGES = ("grnkit", "numba", "numpy", "scikit-learn", "scipy")
@@ -77,6 +81,9 @@ class Job:
     gold: EdgeList | None
     evaluators: tuple[Evaluator, ...]
     versions: Mapping[str, str]
+    inputs: Mapping[str, str]  # the checksum of each file that was read, by its full path
+    data_options: Mapping[str, Any]
+    recipe_file: Path | None
     seconds: float  # spent on reading and checking
 
     @classmethod
@@ -94,17 +101,25 @@ class Job:
         started, registry = time.perf_counter(), Registry.load()
         recipe = recipes.recipe(source, settings, registry)
         recipe = recipe if seed is None else attrs.evolve(recipe, seed=seed)
-        options = None
+        is_other_data = recipe.data and (data is not None or data_options)
         if not isinstance(data, Dataset):
-            options = with_options(recipe.data or ReadOptions(), data, data_options or {})
-            data = read_with(options)
-        if gold is None and (gold := recipe.evaluate.gold) and options != recipe.data and recipe.data:
-            data = data.noting(f"Scores use the recipe's own gold standard, {gold}.")
+            given = with_options(recipe.data or ReadOptions(), data, data_options or {})
+            data = provenance.remembered(read_with(given), given)
+        options, stale = provenance.options_of(data), provenance.changed_since_reading(data)
+        if stale:
+            data = data.noting(f"After the data was read, {some(path.name for path in stale)} changed.")
+        if gold is None and recipe.evaluate.gold:
+            gold = recipe.evaluate.gold
+            if is_other_data:
+                data = data.noting(f"Scores use the recipe's own gold standard, {gold.name}.")
         recipe = attrs.evolve(
             recipe,
-            data=options if options and _all_in_files(options) else None,
+            data=options if options and provenance.can_be_saved(options) else None,
             evaluate=attrs.evolve(recipe.evaluate, gold=Path(gold) if isinstance(gold, str | Path) else None),
         )
+        files = [*map(Path, data.sources), *filter(None, [recipe.evaluate.gold])]
+        inputs = provenance.checksums(file for file in files if file not in stale)
+        data = data.noting(*provenance.changed_since_result(_recipe_file(source), inputs))
         edges = None if gold is None else read_gold(gold, data.genes, data.symbols)
         data = prepare(data, recipe)
         if data.priors and not any(part.uses_prior for part in recipe.method.walk()):
@@ -120,6 +135,9 @@ class Job:
             gold=edges,
             evaluators=tuple(require_inputs(evaluators, edges, data)),
             versions=versions | registry.versions(recipe.method, *recipe.transforms, *evaluators),
+            inputs=inputs,
+            data_options=provenance.described(options) if options else {},
+            recipe_file=_recipe_file(source),
             seconds=time.perf_counter() - started,
         )
 
@@ -138,6 +156,8 @@ class Job:
         with ExitStack() as stack:
             if folder:
                 recipe_text = self.recipe.to_toml()  # before the work, in case it cannot be written
+                own = self.recipe_file if self.recipe_file and not _is_as_saved(self.recipe_file) else None
+                stack.enter_context(protecting(self.data, list(self.inputs), own))
                 stack.enter_context(folder.locked())
             executor: Executor = Threads(workers or available_cores())
             if scheduler is not None:
@@ -155,7 +175,7 @@ class Job:
                 self.recipe.method, attrs.evolve(self.data, sources=(), notes=(), symbols={})
             )
             del run  # its cache may be as large as the network
-            notes = dict.fromkeys((*self.data.notes, *network.notes))
+            notes = dict.fromkeys((*self.data.notes, *network.notes, *_caveats(network)))
             network = attrs.evolve(network, symbols=self.data.symbols, notes=notes)
             inferred = time.perf_counter()
             scores = score(network, self.gold, self.data, self.evaluators)
@@ -164,16 +184,17 @@ class Job:
                 record = self._record(network, scores, {"reading": self.seconds, **timings})
                 with folder.replacing() as fresh:
                     write_result(fresh, network, self.data, self.gold, recipe_text, record)
-        return network, scores
+        return attrs.evolve(network, sources=(*self.data.sources, *self.inputs)), scores
 
     def _record(self, network: Network, scores: Scores, timings: Mapping[str, float]) -> dict[str, Any]:
-        files = [*map(Path, self.data.sources), *filter(None, [self.recipe.evaluate.gold])]
         return {
             "recipe": self.recipe.name,
             "seed": self.recipe.seed,
             "finished": datetime.now(UTC).isoformat(timespec="seconds"),
             "versions": {"python": platform.python_version(), "pandas": version("pandas"), **self.versions},
-            "inputs": {str(path): _sha256(path) for path in files if path.is_file()},
+            "inputs": self.inputs,
+            "data_options": self.data_options,
+            "recipe_file": self.recipe_file and str(self.recipe_file),
             "data_fingerprint": self.data.fingerprint,
             "score_meaning": network.meaning,
             "facts": network.facts,
@@ -184,12 +205,20 @@ class Job:
         }
 
 
-def _all_in_files(options: ReadOptions) -> bool:
-    """A saved recipe can name files, but not tables that were only in memory."""
-    sources = (options.path, options.samples, options.regulators, options.targets, options.gene_names)
-    return all(source is None or isinstance(source, Path) for source in (*sources, *options.prior))
+def _recipe_file(source: recipes.RecipeLike) -> Path | None:
+    path = Path(source).expanduser() if isinstance(source, str | Path) else None
+    return path.absolute() if path and path.is_file() else None
 
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return "sha256:" + hashlib.file_digest(file, "sha256").hexdigest()
+def _is_as_saved(recipe: Path) -> bool:
+    """A result's own recipe may be run into its folder again, unless comments would be lost with it."""
+    text = recipe.read_text(encoding="utf-8-sig")
+    return text == tomli_w.dumps(tomli.loads(text))
+
+
+def _caveats(network: Network) -> list[str]:
+    scores = network.scores[~network.is_stimulus] if network.stimuli else network.scores
+    varies = np.fmin.reduce(scores, axis=None) < np.fmax.reduce(scores, axis=None)
+    if varies or np.count_nonzero(network.candidates) < 2:
+        return []
+    return ["Every edge has the same score: this network holds no information, and its order is arbitrary."]

@@ -9,8 +9,8 @@ from grnkit.core import Dataset, InputError, Method, Recipe, counted, some
 from grnkit.core.matrices import constant_genes, has_infinity
 from grnkit.io.design.warning_signs import warning_signs
 from grnkit.io.limits import require_memory
-from grnkit.plugins.transforms.batches import adjust_batches
-from grnkit.plugins.transforms.missing import fill_missing, mostly_missing, without_empty_samples
+from grnkit.plugins.transforms.batches import AdjustBatches
+from grnkit.plugins.transforms.missing import Impute, mostly_missing, without_empty_samples
 
 _FEWEST_SAMPLES = 3
 _BYTES_PER_EDGE = 20  # a score, a sign and a mask, and one more copy while edges are ranked
@@ -34,7 +34,9 @@ def cleaned(data: Dataset, recipe: Recipe) -> Dataset:
     _require_samples(data)
     data = _left_out(data, mostly_missing(data), "with over half of the values missing")
     data = _left_out(data, constant | _constant(data) if recipe.transforms else constant, "as constant")
-    data = adjust_batches(fill_missing(data))
+    for closing in (Impute(), AdjustBatches()):
+        if not any(isinstance(transform, type(closing)) for transform in recipe.transforms):
+            data = closing.checked_apply(data)
     if not data.regulators or not data.targets or len({*data.regulators, *data.targets}) < 2:
         reasons = "".join(f" {note}" for note in data.notes if note.startswith(("Left out", "Dropped")))
         left = f"{counted(len(data.regulators), 'regulator')} and {counted(len(data.targets), 'target')}"

@@ -3,7 +3,6 @@
 import gc
 import os
 import pkgutil
-import signal
 import sys
 import warnings
 from collections.abc import Callable
@@ -13,7 +12,8 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from grnkit.cli import commands
+from grnkit.cli import INTERRUPTED, commands
+from grnkit.cli.protection import inputs_protected
 
 
 def _commands() -> dict[str, Callable[..., None]]:
@@ -67,7 +67,8 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
         from grnkit.core.errors import ComponentError, InputError
 
         try:
-            command(**arguments)
+            with inputs_protected(command, arguments):
+                command(**arguments)
         except InputError as error:
             _fail(2, f"Error: {error}")
         except BrokenPipeError:
@@ -79,7 +80,7 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
         except MemoryError:
             _fail(1, "Error: out of memory. Use fewer --workers, or name --regulators or --targets.")
         except KeyboardInterrupt:
-            _fail(1, "Interrupted. If this was a run or a benchmark, the same command continues it.")
+            _fail(1, INTERRUPTED)
 
     return guarded
 
@@ -95,7 +96,6 @@ def main() -> None:
     # Importing makes a million lasting objects, and Python would search them for cycles again and again.
     gc.set_threshold(200_000, 50, 100)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         build_app()(prog_name="grnkit")

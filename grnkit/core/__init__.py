@@ -18,6 +18,7 @@ from grnkit.core.dataset import Dataset, Scale
 from grnkit.core.edge_list import EdgeList
 from grnkit.core.errors import ComponentError, InputError, counted, did_you_mean, some
 from grnkit.core.execution.cache import Cache
+from grnkit.core.execution.interruption import stop_if_interrupted
 from grnkit.core.execution.progress import Progress
 from grnkit.core.execution.run import Run
 from grnkit.core.execution.task import Arrays, Block, ProblemTask, Task
@@ -116,5 +117,6 @@ __all__ = [
     "self_pairs",
     "some",
     "spread_out",
+    "stop_if_interrupted",
     "to_table",
 ]

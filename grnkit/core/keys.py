@@ -1,14 +1,19 @@
 """Digests of frozen objects: equal work gets an equal key, and a component its own random stream."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from hashlib import sha256
-from numbers import Real
+from numbers import Integral, Real
+from pathlib import PurePath
+from types import NoneType
 
 import attrs
 import numpy as np
 
+from grnkit.core.errors import InputError
+
 NOT_IN_KEY = {"in_key": False}  # metadata for a field that cannot change a result
 NOT_IN_STREAM = {"in_stream": False}  # for one whose values should all get the same random numbers
+_SPELLED_IN_FULL = (str, bytes, bool, np.bool, NoneType, range, PurePath)
 
 
 def digest(value: object) -> str:
@@ -34,9 +39,10 @@ def _hash(parts: Iterator[object]) -> str:
 
 
 def _parts(value: object, with_data: bool) -> Iterator[object]:
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray) and not isinstance(value, np.ma.MaskedArray):
         if with_data:
-            yield from (value.dtype.str, value.shape, value.tolist() if value.dtype == object else value)
+            yield from (value.dtype.str, value.shape)
+            yield from _parts(value.tolist(), with_data) if value.dtype == object else (value,)
     elif hasattr(value, "tocsc"):
         matrix = value.tocsc()
         yield from _parts((matrix.shape, matrix.data, matrix.indices, matrix.indptr), with_data)
@@ -52,7 +58,26 @@ def _parts(value: object, with_data: bool) -> Iterator[object]:
         yield len(value)
         for item in value:
             yield from (item,) if type(item) is str else _parts(item, with_data)
-    elif isinstance(value, Real) and not isinstance(value, bool):
-        yield int(float(value)) if float(value).is_integer() else float(value)  # 1 and 1.0 are one setting
-    else:
+    elif isinstance(value, _SPELLED_IN_FULL):
         yield value
+    elif isinstance(value, Integral):
+        yield int(value)
+    elif isinstance(value, Real):
+        yield int(float(value)) if float(value).is_integer() else float(value)  # 1 and 1.0 are one setting
+    elif isinstance(value, Set):
+        yield sorted(_hash(_parts(item, with_data)) for item in value)
+    else:
+        # What an object prints may leave out most of it, as a DataFrame's table does.
+        yield np.frombuffer(_pickled(value), np.uint8) if with_data else type(value).__name__
+
+
+def _pickled(value: object) -> bytes:
+    import cloudpickle
+
+    try:
+        return cloudpickle.dumps(value)
+    except Exception as error:  # an object's own __reduce__ may raise anything
+        raise InputError(
+            f"A component holds a {type(value).__name__}, which cannot be pickled ({error}), so its work"
+            " cannot be told from other work. Keep plain values, arrays or tables in its fields."
+        ) from error

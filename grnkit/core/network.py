@@ -1,6 +1,6 @@
 """What a method returns: scored edges from regulators to targets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
@@ -9,11 +9,14 @@ import attrs
 import numpy as np
 
 from grnkit.core.arrays import Array, Bools, Floats, Ints, read_only
+from grnkit.core.keys import NOT_IN_KEY
 from grnkit.core.names import STIMULUS_PREFIX, name_hash, positions
 from grnkit.core.ranking import best_first
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_EDGES_AT_ONCE = 200_000
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -46,6 +49,7 @@ class Network:
     model: FittedModel | None = None
     symbols: Mapping[str, str] = attrs.Factory(dict)
     notes: tuple[str, ...] = attrs.field(default=(), converter=tuple[str, ...])
+    sources: tuple[str, ...] = attrs.field(default=(), metadata=NOT_IN_KEY)  # the paths that it came from
 
     def __attrs_post_init__(self) -> None:
         shape = (len(self.regulators), len(self.targets))
@@ -139,6 +143,12 @@ class Network:
             ]:
                 table[f"{role}_symbol"] = pd.array([self.symbols.get(n, "") for n in names], "str")[index]
         return pd.DataFrame(table, copy=False)
+
+    def edge_tables(self, rows: Ints, columns: Ints) -> Iterator[pd.DataFrame]:
+        """Yield ``edge_table`` in parts, for writing. There is one part at least, which has the headings."""
+        for start in range(0, max(len(rows), 1), _EDGES_AT_ONCE):
+            part = slice(start, start + _EDGES_AT_ONCE)
+            yield self.edge_table(rows[part], columns[part])
 
     def to_networkx(self, top: int | None = None, *, selected_only: bool = False) -> Any:
         """Return a ``networkx.DiGraph`` of every gene, and of the edges that ``edges`` lists."""

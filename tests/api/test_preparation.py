@@ -94,6 +94,22 @@ def test_batches_of_sparse_cells_are_rescaled_and_keep_their_zeros(plain):
     assert np.array_equal(full.values == 0, counts == 0)
 
 
+@given(streams)
+def test_a_gene_that_one_batch_rarely_detects_is_not_inflated(plain, rng):
+    detected = rng.random((300, 8)) < np.repeat([rng.uniform(0.3, 0.6, 8), np.full(8, 0.01)], 150, axis=0)
+    logs = detected * rng.uniform(1, 3, detected.shape)
+
+    adjusted = prepare(dataset(sparse.csr_array(logs), batch=["a"] * 150 + ["b"] * 150), plain).values
+
+    assert adjusted.max() <= logs.max() + 1e-9
+
+
+def test_adjusted_amounts_are_never_negative(plain):
+    amounts = np.random.default_rng(0).lognormal(0, 1, (40, 5)) * np.repeat([1, 10], 20)[:, None]
+
+    assert prepare(dataset(amounts, "linear", batch=["a"] * 20 + ["b"] * 20), plain).values.min() == 0
+
+
 def test_what_is_too_thin_or_too_large_is_refused(plain, monkeypatch):
     rng = np.random.default_rng(0)
     with pytest.raises(InputError, match="3 samples at least"):

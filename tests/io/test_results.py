@@ -13,11 +13,12 @@ from scipy import sparse
 
 import grnkit
 from grnkit.core import EdgeList, FittedModel, InputError
+from grnkit.core import network as network_module
 from grnkit.core.keys import digest
-from grnkit.io.results import edges as edges_module
 from grnkit.io.results import result as result_module
 from grnkit.io.results.archive import load_archive, save_archive
 from grnkit.io.results.folder import OutputFolder
+from grnkit.io.writing import write_table, write_text
 from tests.toy_data import FEW_TREES, random_data, square_network
 
 GOLD = EdgeList.build(["G1", "G2"], ["G2", "G3"], signs=[1, -1])
@@ -52,7 +53,7 @@ def test_an_archive_holds_the_whole_object(value, tmp_path):
 
 def test_a_cut_edge_list_says_so_and_the_network_stays_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(result_module, "MAX_EDGES", 7)
-    monkeypatch.setattr(edges_module, "_ROWS_AT_ONCE", 3)
+    monkeypatch.setattr(network_module, "_EDGES_AT_ONCE", 3)
     network = run(tmp_path)
     written = pd.read_csv(tmp_path / "edges.tsv", sep="\t")
 
@@ -74,7 +75,7 @@ def test_edges_read_back_as_if_pandas_had_written_them(tmp_path_factory, names, 
     )
     path = tmp_path_factory.mktemp("edges") / "edges.tsv"
 
-    edges_module.write_edges(network, *network.ranking(), path)
+    write_table(network.edges(), path)
 
     expected = io.StringIO(network.edges().to_csv(sep="\t", index=False))
     pd.testing.assert_frame_equal(pd.read_csv(path, sep="\t"), pd.read_csv(expected, sep="\t"))
@@ -83,7 +84,7 @@ def test_edges_read_back_as_if_pandas_had_written_them(tmp_path_factory, names, 
 def test_a_new_result_replaces_only_the_old_result(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     run(tmp_path, gold=GOLD)
-    (tmp_path / "report.html").write_text("of the old result")
+    write_text(["of the old result"], tmp_path / "report.html")
     network = run(tmp_path, seed=1)
 
     assert set(contents(tmp_path)) == {

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 import grnkit
 from grnkit import Dataset, InputError
 from grnkit.core.keys import digest
+from grnkit.io.dataset_files import write_dataset, write_gold
 from grnkit.io.edges.reading import read_gold
-from grnkit.io.writing import atomic_write, write_dataset, write_gold
+from grnkit.io.writing import atomic_write
 from grnkit.testing.strategies import datasets, edge_lists
 
 AWKWARD = [

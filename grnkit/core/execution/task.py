@@ -10,6 +10,7 @@ import numpy as np
 from grnkit.core.arrays import Array, is_sparse
 from grnkit.core.component import require_finite
 from grnkit.core.dataset import Dataset
+from grnkit.core.execution.interruption import stop_if_interrupted
 from grnkit.core.interfaces.inference import Model
 from grnkit.core.names import name_hash
 from grnkit.core.problem import Problem, Problems
@@ -77,8 +78,10 @@ class ProblemTask(Task):
         return shared[index]
 
     def solve(self, shared: Any, block: Block) -> Arrays:
-        targets = zip(block.indices, block.names, strict=True)
-        results = [self.solve_one(self.problem(shared, index), block.random(name)) for index, name in targets]
+        results = []
+        for index, target in zip(block.indices, block.names, strict=True):
+            stop_if_interrupted()
+            results.append(self.solve_one(self.problem(shared, index), block.random(target)))
         facts = {_FACT + name: values[block.indices] for name, values in shared.facts.items()}
         return {**facts, **{name: np.array([result[name] for result in results]) for name in results[0]}}
 

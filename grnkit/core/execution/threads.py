@@ -6,11 +6,13 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import AbstractContextManager
 from functools import lru_cache
+from threading import Event
 from typing import Any
 
 import attrs
 from threadpoolctl import ThreadpoolController
 
+from grnkit.core.execution.interruption import given_up
 from grnkit.core.execution.task import Arrays, Block, Task
 
 
@@ -46,11 +48,13 @@ class Threads(Executor):
 
     def map(self, task: Task, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
         # Even one worker gets a thread, so that the main one is free to answer Ctrl-C.
-        pool = ThreadPoolExecutor(self.workers, thread_name_prefix="grnkit")
+        over = Event()
+        pool = ThreadPoolExecutor(self.workers, "grnkit", initializer=given_up.set, initargs=(over,))
         try:
             with one_blas_thread():
                 waiting = {pool.submit(task.solve, shared, block): block for block in blocks}
                 for future in as_completed(waiting):
                     yield waiting.pop(future), future.result()
         finally:
+            over.set()
             pool.shutdown(wait=False, cancel_futures=True)

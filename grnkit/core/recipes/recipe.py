@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self, TypeVar, get_type_hints
+from typing import Any, Self, get_type_hints
 
 import attrs
 import tomli_w
@@ -16,7 +16,6 @@ from grnkit.core.recipes.building import Builder, to_table
 from grnkit.core.recipes.document import Importer, Table, apply_settings, locate, read_document, spelling
 from grnkit.core.registry import Registry
 
-Kind = TypeVar("Kind", bound=Component)
 _TOP_LEVEL = ("description", "citation", "seed", "transforms", "data", "evaluate", "method")
 
 
@@ -48,9 +47,16 @@ class Recipe:
         settings: Mapping[str, Any] | None = None,
         data_options: Any = Any,
     ) -> Self:
-        """Read a recipe by name or path, and apply ``settings``. [data] is built as ``data_options``."""
-        path, importer = locate(name, registry), Importer(registry)
-        document = importer.document(path)
+        """Read a recipe by name or path, and apply ``settings``. [data] is built as ``data_options``.
+
+        Where no recipe or file has the name, that of a Method stands for a recipe with only that Method.
+        """
+        importer = Importer(registry)
+        if _names_a_method(name, registry):
+            path, document = Path(f"{name}.toml"), {"method": {"use": name}}
+        else:
+            path = locate(name, registry)
+            document = importer.document(path)
         apply_settings(document, settings or {}, importer)
         builder = Builder(document, registry, str(name), path.parent)
         kinds = {**get_type_hints(cls), "data": data_options}
@@ -64,13 +70,22 @@ class Recipe:
                 raise builder.error((key,), f"Nothing uses this key.{did_you_mean(key, _TOP_LEVEL)}")
         if "method" not in given:
             raise InputError(f"{name}: a recipe needs a [method] table.")
-        return cls(name=path.stem, written=written, shared_tables=shared, **given)
+        try:
+            return cls(name=path.stem, written=written, shared_tables=shared, **given)
+        except InputError as error:
+            raise builder.error(("seed",), str(error)) from error
 
     def to_toml(self) -> str:
         """Return the recipe with every default filled in, other recipes copied in, and references kept."""
         tables = {key: to_table(getattr(self, key), self.written.get(key)) for key in _TOP_LEVEL}
         kept = {key: value for key, value in tables.items() if value or key == "seed"}
         return tomli_w.dumps({**kept, **self.shared_tables})
+
+
+def _names_a_method(name: str | Path, registry: Registry) -> bool:
+    if isinstance(name, Path) or Path(name).is_file() or {name, name.lower()} & registry.recipes.keys():
+        return False
+    return bool({name, name.lower()} & registry.of(Method).keys())
 
 
 def _filled(written: Any, keys: tuple[str, ...], builder: Builder) -> Any:

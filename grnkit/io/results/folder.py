@@ -5,7 +5,6 @@ then moved into place one by one. If that is cut short, ``locate`` still finds e
 finishes the move.
 """
 
-import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -15,24 +14,19 @@ from pathlib import Path
 import attrs
 
 from grnkit.core import InputError, some
-
-FORMAT = "grnkit result"
-RECORD, EDGES, RECIPE = "run.json", "edges.tsv", "recipe.toml"
-NETWORK, DATA, GOLD = "network.npz", "data.npz", "gold.npz"
-_WRITTEN = (EDGES, RECIPE, NETWORK, DATA, GOLD, RECORD)  # the record moves last
-_WORK = ".grnkit"
-
-
-def locate(folder: Path, name: str) -> Path:
-    waiting = folder / _WORK / "ready" / name
-    return waiting if waiting.exists() else folder / name
-
-
-def holds_result(folder: Path) -> bool:
-    try:
-        return bool(json.loads(locate(folder, RECORD).read_bytes())["format"] == FORMAT)
-    except OSError, ValueError, KeyError, TypeError:
-        return False
+from grnkit.io.results.layout import (  # noqa: F401
+    DATA,
+    EDGES,
+    FILES,
+    GOLD,
+    NETWORK,
+    RECIPE,
+    RECORD,
+    REPORT,
+    WORK,
+    holds_result,
+)
+from grnkit.io.results.protection import is_our_own, require_no_input
 
 
 @attrs.frozen
@@ -41,7 +35,7 @@ class OutputFolder:
 
     @property
     def checkpoints(self) -> Path:
-        return self.path / _WORK / "checkpoints"
+        return self.path / WORK / "checkpoints"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -50,9 +44,9 @@ class OutputFolder:
 
         self._refuse_foreign_files()
         is_new = not self.path.exists()
-        lock = FileLock(self.path / _WORK / "lock", timeout=0)
+        lock = FileLock(self.path / WORK / "lock", timeout=0)
         try:
-            (self.path / _WORK).mkdir(parents=True, exist_ok=True)
+            (self.path / WORK).mkdir(parents=True, exist_ok=True)
             lock.acquire()
         except Timeout as error:
             raise InputError(
@@ -65,7 +59,7 @@ class OutputFolder:
             yield
         except BaseException:
             if is_new and not holds_result(self.path) and not any(self.checkpoints.glob("*")):
-                shutil.rmtree(self.path / _WORK, ignore_errors=True)
+                shutil.rmtree(self.path / WORK, ignore_errors=True)
                 with suppress(OSError):  # someone has put a file there since
                     self.path.rmdir()
             raise
@@ -75,7 +69,7 @@ class OutputFolder:
     @contextmanager
     def replacing(self) -> Iterator[Path]:
         """Yield an empty folder whose files become the result if the block succeeds. Hold the lock."""
-        writing = self.path / _WORK / "writing"
+        writing = self.path / WORK / "writing"
         shutil.rmtree(writing, ignore_errors=True)
         writing.mkdir()
         try:
@@ -88,21 +82,30 @@ class OutputFolder:
         shutil.rmtree(self.checkpoints, ignore_errors=True)
 
     def _move_into_place(self) -> None:
-        ready = self.path / _WORK / "ready"
+        ready = self.path / WORK / "ready"
         if not ready.exists():
             return
         # While the edges wait, nothing has moved: what is there now describes the result being replaced.
         if (ready / EDGES).exists() and (self.path / RECORD).exists():
-            for name in (GOLD, "report.html"):
-                (self.path / name).unlink(missing_ok=True)
-        for name in _WRITTEN:
+            (self.path / GOLD).unlink(missing_ok=True)
+            if (self.path / REPORT).is_file() and is_our_own(self.path / REPORT):
+                (self.path / REPORT).unlink()
+        for name in FILES:
             if (ready / name).exists():
                 os.replace(ready / name, self.path / name)
         ready.rmdir()
 
     def _refuse_foreign_files(self) -> None:
-        if not holds_result(self.path) and (taken := [n for n in _WRITTEN if os.path.lexists(self.path / n)]):
+        if not holds_result(self.path) and (taken := [n for n in FILES if os.path.lexists(self.path / n)]):
             raise InputError(
                 f"{self.path} holds {some(taken)}, but no grnkit result, and a run would overwrite that."
                 " Choose another folder."
+            )
+        for name in FILES:
+            require_no_input(self.path / name)
+        page = self.path / REPORT
+        if holds_result(self.path) and page.is_file() and not is_our_own(page):
+            raise InputError(
+                f"{page} is not as grnkit wrote it, and a new run removes the earlier report."
+                " Move it, or choose another folder."
             )

@@ -3,8 +3,8 @@
 import attrs
 import numpy as np
 
-from grnkit.core import Dataset, InputError, Ints, Samples, Transform, counted, dense
-from grnkit.core.matrices import rescaled, stored
+from grnkit.core import Dataset, Floats, InputError, Ints, Matrix, Samples, Transform, counted, dense
+from grnkit.core.matrices import gene_blocks, rescaled, stored
 
 MAX_BATCHES = 2000
 
@@ -15,7 +15,9 @@ class AdjustBatches(Transform):
 
     A state is a condition at a time. Batches are compared only through states that they share, so what
     is confounded with the design stays in the data. Data that is mostly zeros is rescaled instead of
-    shifted, so that zeros stay zeros. It runs last unless a recipe lists it.
+    shifted, so that zeros stay zeros, and never past the largest value in the data.
+
+    It runs last unless a recipe lists it.
     """
 
     name = "adjust-batches"
@@ -28,6 +30,8 @@ def adjust_batches(data: Dataset) -> Dataset:
     names, batch = np.unique(data.samples.batch, return_inverse=True)
     if len(names) < 2:
         return data
+    if np.isnan(stored(data.values)).any():
+        raise InputError("Batches cannot be adjusted while values are missing. List `impute` before it.")
     if len(names) > MAX_BATCHES:
         raise InputError(
             f"There are {len(names):,} batches; the limit is {MAX_BATCHES:,}. See --batch-column."
@@ -57,9 +61,11 @@ def adjust_batches(data: Dataset) -> Dataset:
     held = stored(data.values)
     if np.count_nonzero(held) < np.prod(data.values.shape, dtype=float) / 2 and held.min() >= 0:
         factors = 1 - np.divide(effects * sizes[:, None], totals, out=np.zeros_like(totals), where=totals > 0)
-        values = rescaled(data.values, np.maximum(factors, 0), batch)
+        values = rescaled(data.values, np.clip(factors, 0, _largest_factors(data.values, batch)), batch)
     else:  # at least half full, so a sparse matrix gains nothing by staying sparse
         values = dense(data.values) - effects[batch]
+        if data.scale in ("counts", "linear") and held.min() >= 0:  # amounts stay amounts
+            np.maximum(values, 0, out=values)
     note = f"Adjusted for {len(names):,} batches."
     if count > 1:
         note += (
@@ -67,6 +73,26 @@ def adjust_batches(data: Dataset) -> Dataset:
             " whose differences remain."
         )
     return attrs.evolve(data, values=values).noting(note)
+
+
+def _largest_factors(values: Matrix, batch: Ints) -> Floats:
+    """Return batches x genes: how far the values that were detected may be scaled up.
+
+    A batch that rarely detects a gene has a low mean, and no factor mends that: it would only inflate the
+    few values that are there. So their mean may not pass that of the highest batch, and none may pass the
+    largest value in the data.
+    """
+    means, peaks = np.zeros((2, batch.max() + 1, values.shape[1]))
+    members = [np.flatnonzero(batch == number) for number in range(len(means))]
+    for genes in gene_blocks(values):
+        block = dense(values[:, genes])
+        for number, rows in enumerate(members):
+            part = block[rows]
+            means[number, genes] = part.sum(axis=0) / np.maximum(np.count_nonzero(part, axis=0), 1)
+            peaks[number, genes] = part.max(axis=0)
+    by_mean = np.divide(means.max(axis=0), means, out=np.ones_like(means), where=means > 0)
+    by_peak = np.divide(peaks.max(), peaks, out=np.ones_like(peaks), where=peaks > 0)
+    return np.minimum(by_mean, by_peak)
 
 
 def _states(samples: Samples) -> Ints:
