@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from grnkit.api.exporting import export as export
     from grnkit.api.inference import infer as infer
     from grnkit.api.inference import load as load
+    from grnkit.api.priors import prior as prior
     from grnkit.api.reading import read as read
     from grnkit.api.recipes import recipe as recipe
     from grnkit.api.scoring import evaluate as evaluate
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "read": "api.reading",
     "check": "api.checking",
+    "prior": "api.priors",
     "recipe": "api.recipes",
     "infer": "api.inference",
     "load": "api.inference",

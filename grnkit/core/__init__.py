@@ -37,6 +37,7 @@ from grnkit.core.interfaces.discrete import (
     UpdateRule,
 )
 from grnkit.core.interfaces.evaluation import Evaluation, Evaluator
+from grnkit.core.interfaces.exporting import Exporter
 from grnkit.core.interfaces.inference import Combiner, Method, Model
 from grnkit.core.interfaces.prediction import Predictor
 from grnkit.core.interfaces.solvers import Fit, Regressor, Selection, Selector
@@ -69,6 +70,7 @@ __all__ = [
     "EdgeList",
     "Evaluation",
     "Evaluator",
+    "Exporter",
     "Fit",
     "FittedModel",
     "Floats",

@@ -19,7 +19,7 @@ def as_text(
     for number, part in enumerate(parts):
         if header and number == 0:
             yield separator.join(_cell(heading, separator) for heading in part.columns) + "\n"
-        columns = [_cells(column, separator, missing) for _, column in part.items()]
+        columns = [cells_of(column, separator, missing) for _, column in part.items()]
         yield "\n".join([*map(separator.join, zip(*columns, strict=True)), ""])
 
 
@@ -28,7 +28,8 @@ def inert(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def _cells(column: pd.Series, separator: str, missing: str) -> list[str]:
+def cells_of(column: pd.Series, separator: str, missing: str = "") -> list[str]:
+    """Spell a column's values. Text is quoted if it holds the separator."""
     is_number = column.dtype in (np.float32, np.float64, np.int64)
     if is_number and len(column) and not np.isinf(column.to_numpy()).any():
         # orjson writes the shortest digits that read back exactly, and null for NaN.

@@ -101,7 +101,7 @@ def test_a_gene_that_one_batch_rarely_detects_is_not_inflated(plain, rng):
 
     adjusted = prepare(dataset(sparse.csr_array(logs), batch=["a"] * 150 + ["b"] * 150), plain).values
 
-    assert adjusted.max() <= logs.max() + 1e-9
+    assert (dense(adjusted).max(axis=0) <= logs.max(axis=0) + 1e-9).all()
 
 
 def test_adjusted_amounts_are_never_negative(plain):

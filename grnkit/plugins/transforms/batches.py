@@ -15,7 +15,7 @@ class AdjustBatches(Transform):
 
     A state is a condition at a time. Batches are compared only through states that they share, so what
     is confounded with the design stays in the data. Data that is mostly zeros is rescaled instead of
-    shifted, so that zeros stay zeros, and never past the largest value in the data.
+    shifted, so that zeros stay zeros, and never past the gene's largest value.
 
     It runs last unless a recipe lists it.
     """
@@ -61,7 +61,7 @@ def adjust_batches(data: Dataset) -> Dataset:
     held = stored(data.values)
     if np.count_nonzero(held) < np.prod(data.values.shape, dtype=float) / 2 and held.min() >= 0:
         factors = 1 - np.divide(effects * sizes[:, None], totals, out=np.zeros_like(totals), where=totals > 0)
-        values = rescaled(data.values, np.clip(factors, 0, _largest_factors(data.values, batch)), batch)
+        values = rescaled(data.values, _within_range(factors, data.values, batch), batch)
     else:  # at least half full, so a sparse matrix gains nothing by staying sparse
         values = dense(data.values) - effects[batch]
         if data.scale in ("counts", "linear") and held.min() >= 0:  # amounts stay amounts
@@ -75,24 +75,23 @@ def adjust_batches(data: Dataset) -> Dataset:
     return attrs.evolve(data, values=values).noting(note)
 
 
-def _largest_factors(values: Matrix, batch: Ints) -> Floats:
-    """Return batches x genes: how far the values that were detected may be scaled up.
-
-    A batch that rarely detects a gene has a low mean, and no factor mends that: it would only inflate the
-    few values that are there. So their mean may not pass that of the highest batch, and none may pass the
-    largest value in the data.
-    """
-    means, peaks = np.zeros((2, batch.max() + 1, values.shape[1]))
-    members = [np.flatnonzero(batch == number) for number in range(len(means))]
+def _within_range(factors: Floats, values: Matrix, batch: Ints) -> Floats:
+    """Limit the factors, batches x genes, so that no value is inflated."""
+    means, peaks = np.zeros((2, *factors.shape))  # of the values that are not 0
+    members = [np.flatnonzero(batch == number) for number in range(len(factors))]
     for genes in gene_blocks(values):
         block = dense(values[:, genes])
         for number, rows in enumerate(members):
             part = block[rows]
             means[number, genes] = part.sum(axis=0) / np.maximum(np.count_nonzero(part, axis=0), 1)
             peaks[number, genes] = part.max(axis=0)
-    by_mean = np.divide(means.max(axis=0), means, out=np.ones_like(means), where=means > 0)
-    by_peak = np.divide(peaks.max(), peaks, out=np.ones_like(peaks), where=peaks > 0)
-    return np.minimum(by_mean, by_peak)
+    # A batch that rarely detects a gene has a low mean, and no factor mends that: it would only inflate the
+    # few values that are there. They may rise to the level of the highest batch, and no further.
+    highest = np.divide(means.max(axis=0), means, out=np.ones_like(means), where=means > 0)
+    factors = np.clip(factors, 0, highest)
+    # If a value would still pass the gene's largest, all batches give way alike, which keeps them level.
+    before, after = peaks.max(axis=0), (factors * peaks).max(axis=0)
+    return factors * np.divide(before, after, out=np.ones_like(after), where=after > before)
 
 
 def _states(samples: Samples) -> Ints:
