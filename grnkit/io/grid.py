@@ -13,7 +13,7 @@ from grnkit.io.design.roles import describes_samples
 from grnkit.io.headings import plain
 from grnkit.io.limits import MAX_SAMPLES, memory_bytes
 from grnkit.io.tables.numbers import MISSING, as_cell, decimal_mark, evident_mark, is_number, parse_numbers
-from grnkit.io.tables.table import Table, clean
+from grnkit.io.tables.table import TextTable, clean
 
 _LARGE_TABLE = 1_000_000  # values
 _BYTES_PER_VALUE = 24  # while a table is read and put in order
@@ -30,7 +30,7 @@ class Grid:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def read(cls, table: Table, decimal: str | None = None) -> Self:
+    def read(cls, table: TextTable, decimal: str | None = None) -> Self:
         header = table.header
         naming = {0, *(at for at, heading in enumerate(header) if _names_things(heading))}
         sample = [cell for row in table.head for at, cell in enumerate(row[:1000]) if at not in naming]
@@ -160,7 +160,7 @@ def _stacked(frame: pd.DataFrame, numeric: list[int], parsed: dict[int, Floats])
     return np.stack(columns, out=numbers, casting="unsafe")
 
 
-def _read_body(table: Table, naming: set[int], mark: str | None) -> pd.DataFrame:
+def _read_body(table: TextTable, naming: set[int], mark: str | None) -> pd.DataFrame:
     width = len(table.header)
     reading = {
         "dtype": dict.fromkeys(naming, object),
@@ -175,7 +175,7 @@ def _read_body(table: Table, naming: set[int], mark: str | None) -> pd.DataFrame
     return frame
 
 
-def _data_rows(table: Table, frame: pd.DataFrame) -> tuple[Bools, tuple[str, ...]]:
+def _data_rows(table: TextTable, frame: pd.DataFrame) -> tuple[Bools, tuple[str, ...]]:
     """Mark the rows that are data, and refuse one that is cut short, as its values may have shifted."""
     last = max(at for at, heading in enumerate(table.header) if heading or not at)
     ends = frame[last]

@@ -65,7 +65,15 @@ CONDITION = words(
 REPLICATE = words(
     "replicate replicates rep repl repeat biorep bioreplicate biologicalreplicate replicateid replicatenumber"
 )
-INDIVIDUAL = words("subject subjectid individual donor patient patientid animal mouse plant culture flask")
+INDIVIDUAL = words(
+    "subject subjectid individual individualid donor donorid patient patientid participant participantid"
+    " animal animalid mouse mouseid plant culture flask"
+)
+CELL_TYPE = words(
+    "celltype celltypes celltypelabel celltypelabels bulklabels cellontologyclass celllabel celllabels"
+    " cellannotation annotation majortype subclass ident"
+)
+CLUSTER = re.compile(r"(leiden|louvain|(seurat|paul15)?clusters?|clusterid|clustername)(res|r)?\d*")
 BATCH = words("batch batches batchid batchnumber seqbatch sequencingbatch")
 WEIGHT = words("weight weights sampleweight")
 PERTURBATION = {

@@ -59,6 +59,8 @@ def build_design(
         names,
         time=time,
         batch=labels(roles.batch),
+        cell_type=labels(roles.cell_type),
+        donor=labels(roles.donor or _pairing_replicate(sheet, roles)),
         weight=sheet.numbers(roles.weight, names, blank=1) if roles.weight else 1.0,
         stimuli={name: sheet.numbers(heading, names, blank=0) for name, heading in roles.stimuli.items()},
         **perturbed,
@@ -95,6 +97,13 @@ def build_design(
     samples = _named(samples, conditions, marks, series is not None, options, notes)
     _require_distinct(samples, sheet.name)
     return samples, rows, notes
+
+
+def _pairing_replicate(sheet: Sheet, roles: Roles) -> str | None:
+    """A replicate label that recurs across conditions or times pairs the samples, as a donor does."""
+    states = [*roles.conditions, *filter(None, [roles.time])]
+    recurs = roles.replicate and any(sheet.splits(heading, [roles.replicate]) for heading in states)
+    return roles.replicate if recurs else None
 
 
 def _named(

@@ -48,6 +48,8 @@ class Roles:
     series: str | None
     conditions: list[str]
     replicate: str | None
+    donor: str | None
+    cell_type: str | None
     batch: str | None
     weight: str | None
     perturbations: dict[str, str]  # kind -> heading
@@ -87,12 +89,20 @@ class Roles:
             time = None if chosen.get("--pseudotime-column") else _time_column(free)
         replicates = free.find(headings.REPLICATE) or free.find(headings.INDIVIDUAL)
         perturbations = {kind: one(free.find(names), kind) for kind, names in headings.PERTURBATION.items()}
+        series = one(chosen.get("--series-column", free.find(headings.SERIES)), "series")
+        clusters = sorted(heading for heading in sheet.columns if headings.CLUSTER.fullmatch(plain(heading)))
+        cell_types = sorted(sheet.find(headings.CELL_TYPE), key=lambda h: (plain(h) != "celltype", plain(h)))
+        conditions = sorted(free.find(headings.CONDITION), key=plain)
+        if series and cell_types and _only_labels_cells(sheet, cell_types[0], series, conditions):
+            conditions = [heading for heading in conditions if heading != cell_types[0]]
         return cls(
             time=time,
             unit=one(free.find(headings.TIME_UNIT), "timeunit") if time else None,
             pseudotime=[] if time and "--pseudotime-column" not in chosen else pseudotime,
-            series=one(chosen.get("--series-column", free.find(headings.SERIES)), "series"),
-            conditions=chosen.get("--condition-column", sorted(free.find(headings.CONDITION), key=plain)),
+            series=series,
+            conditions=chosen.get("--condition-column", conditions),
+            donor=min(sheet.find(headings.INDIVIDUAL), key=plain, default=None),
+            cell_type=next(iter(cell_types + clusters), None),
             replicate=min(replicates, key=plain, default=None),
             batch=one(chosen.get("--batch-column", free.find(headings.BATCH)), "batch"),
             weight=one(free.find(headings.WEIGHT), "weight"),
@@ -101,7 +111,7 @@ class Roles:
         )
 
     def by_heading(self) -> dict[str, str]:
-        single = ("time", "unit", "series", "replicate", "batch", "weight")
+        single = ("cell_type", "donor", "time", "unit", "series", "replicate", "batch", "weight")
         return {
             **{getattr(self, role): role for role in single if getattr(self, role)},
             **dict.fromkeys(self.pseudotime, "pseudotime"),
@@ -129,6 +139,13 @@ class Roles:
             if splits and courses and not counting and not _TECHNICAL.search(plain(heading)):
                 roles = attrs.evolve(roles, conditions=[*roles.conditions, heading])
         return roles
+
+
+def _only_labels_cells(sheet: Sheet, cell_type: str, series: str, conditions: Sequence[str]) -> bool:
+    """Whether cell types make no conditions: a series holds several, or other columns part them."""
+    others = [heading for heading in conditions if heading != cell_type]
+    mixed = {pair for pair in zip(sheet.labels(series), sheet.labels(cell_type), strict=True) if pair[0]}
+    return len(mixed) > len(dict(mixed)) or bool(others and not sheet.splits(cell_type, others))
 
 
 def _time_column(sheet: Sheet) -> str | None:

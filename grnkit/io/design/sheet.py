@@ -15,7 +15,7 @@ from grnkit.io.design.sample_names import short_name
 from grnkit.io.design.times import parse_time
 from grnkit.io.headings import SAMPLE_ID, plain
 from grnkit.io.tables.numbers import MISSING, as_cell, decimal_mark, parse_numbers
-from grnkit.io.tables.table import Table
+from grnkit.io.tables.table import TextTable
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -30,7 +30,7 @@ class Sheet:
 
     @classmethod
     def read(cls, source: Any) -> Self:
-        table = Table.find(
+        table = TextTable.find(
             source, "sample sheet", is_header=lambda row: any(plain(c) in SAMPLE_ID for c in row)
         )
         cells = table.cells()
@@ -68,6 +68,14 @@ class Sheet:
             row = int(np.argmax(bad))
             raise InputError(f"{place}, sample {samples[row]!r}: {cells[row][:40]!r} is not a number.")
         return np.where(np.isnan(values), blank, values)
+
+    def groups(self, headings: Sequence[str]) -> list[tuple[str, ...]]:
+        """Return each row's labels in these columns."""
+        return list(zip(*map(self.labels, headings), strict=True)) if headings else [()] * self.size
+
+    def splits(self, heading: str, others: Sequence[str]) -> bool:
+        """Whether a column tells apart rows that agree in the others."""
+        return len(set(self.groups([heading, *others]))) > len(set(self.groups(others)))
 
     def find(self, spellings: frozenset[str]) -> list[str]:
         return [heading for heading in self.columns if plain(heading) in spellings]

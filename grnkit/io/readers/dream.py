@@ -12,7 +12,7 @@ from grnkit.core.plateaus import STEADY_WEIGHT, plateau_weights
 from grnkit.io.grid import Grid
 from grnkit.io.headings import plain
 from grnkit.io.measured import Measured, repeated
-from grnkit.io.tables.table import Table
+from grnkit.io.tables.table import TextTable
 
 # Double knockouts are there to be predicted, and their list gives regulators away, so they are never read.
 _FILE = re.compile(
@@ -40,7 +40,7 @@ def dream_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if _word(path) and not path.name.startswith("."))
 
 
-def is_dream_file(table: Table) -> bool:
+def is_dream_file(table: TextTable) -> bool:
     """Anyone may call a file timeseries.tsv, so its genes must be G1, G2 and so on too."""
     genes = [heading for heading in table.header if plain(heading) not in ("", "time", "strain")]
     named = _word(Path(table.name)) is not None
@@ -55,7 +55,7 @@ def read_dream(paths: Sequence[Path], name: str, decimal: str | None = None) -> 
     parts: dict[str, tuple[pd.DataFrame, Floats]] = {}
     genes: list[str] = []
     for path, word in words.items():
-        kind, grid = _KINDS[word], Grid.read(Table.find(path, "data"), decimal)
+        kind, grid = _KINDS[word], Grid.read(TextTable.find(path, "data"), decimal)
         own = [heading for heading in grid.headings if plain(heading) != "time"]
         genes = genes or own
         if odd := sorted(set(own) ^ set(genes)) or repeated(own):

@@ -5,10 +5,10 @@ import attrs
 from grnkit.core import InputError
 from grnkit.io.grid import Grid
 from grnkit.io.measured import Measured, other_names
-from grnkit.io.tables.table import Table
+from grnkit.io.tables.table import TextTable
 
 
-def read_gct(table: Table, decimal: str | None) -> Measured:
+def read_gct(table: TextTable, decimal: str | None) -> Measured:
     lines = table.rows(range(2, 200))
     rows = [(line, row) for line, row in lines if any(row)]
     sizes = [cell for cell in rows[0][1] if cell]

@@ -17,7 +17,7 @@ from grnkit.io.readers.dream import dream_files, is_dream_file, read_dream
 from grnkit.io.readers.gct import read_gct
 from grnkit.io.readers.table import from_grid
 from grnkit.io.tables.opening import is_text_file, is_workbook
-from grnkit.io.tables.table import Table
+from grnkit.io.tables.table import TextTable
 
 _CORNERS = GENE_ID | SYMBOL | SAMPLE_ID
 
@@ -55,7 +55,7 @@ def _begins_with_names(row: list[str]) -> bool:
     return plain(row[0]) in _CORNERS
 
 
-def _with_groups(table: Table) -> Table:
+def _with_groups(table: TextTable) -> TextTable:
     """Where headings repeat, the row above tells them apart: wt over 0, 1, 2, then mutant over 0, 1, 2."""
     if not repeated(list(filter(None, table.header))) or not any(table.above[1:]):
         return table
@@ -69,7 +69,7 @@ def _with_groups(table: Table) -> Table:
 
 
 def _read_table(path: Path, options: ReadOptions, clues: Clues) -> Measured:
-    table = _with_groups(Table.find(path, "data", worksheet=options.layer, is_header=_begins_with_names))
+    table = _with_groups(TextTable.find(path, "data", worksheet=options.layer, is_header=_begins_with_names))
     if is_dream_file(table) and clues.sheet is None and options.genes != "rows":
         return read_dream([path], str(path), options.decimal)
     top = "".join(table.comments[:200]).lower()

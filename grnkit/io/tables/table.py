@@ -29,7 +29,7 @@ def clean(cell: str) -> str:
 
 
 @attrs.frozen(kw_only=True)
-class Table:
+class TextTable:
     """The start of a table. ``header`` is its first row, which in a list with no header is already data."""
 
     name: str
@@ -259,3 +259,6 @@ def _lacks_corner(header: list[str], head: list[list[str]]) -> bool:
     longer = [row for row in head if len(row) == len(header) + 1]
     beyond = any(_extent(row) > _extent(header) for row in longer)
     return bool(header[0]) and beyond and len(longer) > len(head) / 2
+
+
+Table = TextTable
