@@ -1,10 +1,12 @@
 """Small data sets and networks for the tests."""
 
+import attrs
 import numpy as np
 
-from grnkit.core import Dataset, Network, Samples
+from grnkit.core import Component, Dataset, Network, Recipe, Samples
 
 FEW_TREES = {"method.regressor.trees": 8}
+CEILINGS = {"trees": 30, "repeats": 10, "draws": 4}
 
 
 def random_data(seed=0, genes=6, series=2, points=7, steady=5, **fields):
@@ -26,3 +28,16 @@ def square_network(scores, **fields):
     np.fill_diagonal(scores, np.nan)
     names = [f"G{gene + 1}" for gene in range(len(scores))]
     return Network(regulators=names, targets=names, scores=scores, **fields)
+
+
+def cheaper(value):
+    """Return a recipe or a component with few trees, repeats and draws, at any depth."""
+    if isinstance(value, Recipe):
+        return attrs.evolve(value, method=cheaper(value.method))
+    if isinstance(value, tuple):
+        return tuple(map(cheaper, value))
+    if not isinstance(value, Component):
+        return value
+    fields = {field.alias: cheaper(getattr(value, field.name)) for field in attrs.fields(type(value))}
+    lowered = {key: min(fields[key], top) for key, top in CEILINGS.items() if key in fields}
+    return type(value)(**fields | lowered)

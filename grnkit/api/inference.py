@@ -11,6 +11,7 @@ from typing import Any
 
 import attrs
 import numpy as np
+import pandas as pd
 import tomli
 import tomli_w
 
@@ -49,26 +50,74 @@ def infer(
     *,
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
-    gold: Any = None,
+    gold: str | Path | pd.DataFrame | EdgeList | None = None,
     out: str | Path | None = None,
     workers: int | None = None,
     scheduler: Any = None,
     cache: Cache | None = None,
     progress: Progress | None = None,
 ) -> Network:
-    """Infer a network from a Dataset, from anything that ``read`` takes, or from the recipe's [data].
+    """Infer a gene regulatory network.
 
-    ``recipe`` is a name, a path or a Method object, and ``settings`` overrides its keys, as in
-    ``{"method.regressor.trees": 200}``. With ``out``, the result is written to that folder, scored against
-    ``gold``, and an interrupted run continues. ``scheduler`` is a Dask address or ``Client``. Runs that are
-    given one ``cache`` share their work.
+    Parameters
+    ----------
+    data
+        A Dataset from ``read``, or anything that ``read`` takes. If it is left out, the recipe's [data]
+        table says what to read.
+    recipe
+        The name of a recipe or of a Method, the path of a TOML file, a Method or a Recipe.
+    seed
+        The random seed. By default it is the recipe's, which is 0 unless set.
+    settings
+        Keys of the recipe to override, as in ``{"method.regressor.trees": 200}``.
+    gold
+        Known edges to score against, as a file or a table. The method never sees them.
+    out
+        The folder to write the result to. With it, an interrupted run continues where it stopped.
+    workers
+        The number of threads; by default, all free cores. It never changes the result.
+    scheduler
+        A Dask address, cluster or ``Client`` that does the work in place of threads.
+    cache
+        Runs that are given one ``Cache`` share the work that they have in common.
+    progress
+        An object that is told as each step starts and advances.
+
+    Returns
+    -------
+    Network
+        Scores of regulators x targets. ``edges()`` lists them as a table, best first.
+
+    Examples
+    --------
+    >>> data = grnkit.simulate(genes=6, series=2).data
+    >>> network = grnkit.infer(data, "mcz")
+    >>> list(network.edges(top=3).columns[:3])
+    ['regulator', 'target', 'score']
     """
     job = Job.plan(data, recipe, seed=seed, settings=settings, gold=gold)
     return job.run(out=out, workers=workers, scheduler=scheduler, cache=cache, progress=progress)[0]
 
 
 def load(out: str | Path) -> Network:
-    """Return the whole network in a result folder. ``grnkit.Result(out)`` has the data and the rest."""
+    """Load the whole network of a result folder.
+
+    Parameters
+    ----------
+    out
+        A folder that ``infer`` or ``grnkit run`` wrote. ``grnkit.Result(out)`` also has its data and record.
+
+    Returns
+    -------
+    Network
+        All of it, even where edges.tsv was cut short.
+
+    Examples
+    --------
+    >>> _ = grnkit.infer(grnkit.simulate(genes=6, series=2).data, "mcz", out="result")
+    >>> len(grnkit.load("result").targets)
+    6
+    """
     return Result(Path(out)).network
 
 

@@ -15,15 +15,33 @@ def recipe(
     settings: Mapping[str, Any] | None = None,
     registry: Registry | None = None,
 ) -> Recipe:
-    """Load a recipe by name or path. ``settings`` maps key paths to values, or to component objects."""
+    """Load a recipe, and override some of its keys.
+
+    Parameters
+    ----------
+    source
+        The name of a recipe or of a Method, the path of a TOML file, a Method or a Recipe.
+    settings
+        Key paths and their new values. A component object may stand wherever its table would.
+    registry
+        The components to choose from; by default, all that are installed.
+
+    Returns
+    -------
+    Recipe
+        Its ``method`` and ``transforms`` are frozen objects, and ``to_toml()`` writes it out in full.
+
+    Examples
+    --------
+    >>> grnkit.recipe("genie3", {"method.regressor.trees": 200}).method.regressor.trees
+    200
+    """
     if isinstance(source, str | Path):
         return Recipe.load(source, registry or Registry.load(), settings, ReadOptions)
-    if settings:
-        raise InputError("Settings apply to a recipe's name or path. To change an object, use attrs.evolve.")
-    if isinstance(source, Recipe):
-        return source
     if isinstance(source, Method):
-        return Recipe(method=source)
+        source = Recipe(method=source)
+    if isinstance(source, Recipe):
+        return source.changed(settings, registry or Registry.load()) if settings else source
     raise InputError(
         f"Expected a recipe's name or path, or a Method, but got {source!r}. To swap one part of a recipe,"
         ' pass it in settings, as in infer(data, "genie3", settings={"method.regressor": part}).'

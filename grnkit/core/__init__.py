@@ -17,11 +17,11 @@ from grnkit.core.component import Component, require_finite
 from grnkit.core.dataset import Dataset, Scale
 from grnkit.core.edge_list import EdgeList
 from grnkit.core.errors import ComponentError, InputError, counted, did_you_mean, some
+from grnkit.core.execution.blocks import Arrays, Block
 from grnkit.core.execution.cache import Cache
 from grnkit.core.execution.interruption import stop_if_interrupted
 from grnkit.core.execution.progress import Progress
-from grnkit.core.execution.run import Run
-from grnkit.core.execution.task import Arrays, Block, ProblemTask, Task
+from grnkit.core.execution.run import Run, Task
 from grnkit.core.hooks import hookimpl
 from grnkit.core.interfaces.courses import Smoothed, Smoother, Transform
 from grnkit.core.interfaces.discrete import (
@@ -40,6 +40,7 @@ from grnkit.core.interfaces.evaluation import Evaluation, Evaluator
 from grnkit.core.interfaces.exporting import Exporter
 from grnkit.core.interfaces.inference import Combiner, Method, Model
 from grnkit.core.interfaces.prediction import Predictor
+from grnkit.core.interfaces.problem_task import ProblemTask
 from grnkit.core.interfaces.solvers import Fit, Regressor, Selection, Selector
 from grnkit.core.keys import NOT_IN_KEY, NOT_IN_STREAM
 from grnkit.core.names import STIMULUS_PREFIX, natural_key, positions, self_pairs

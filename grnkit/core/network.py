@@ -9,6 +9,8 @@ import attrs
 import numpy as np
 
 from grnkit.core.arrays import Array, Bools, Floats, Ints, read_only
+from grnkit.core.component import require_type
+from grnkit.core.errors import some
 from grnkit.core.keys import NOT_IN_KEY
 from grnkit.core.names import STIMULUS_PREFIX, name_hash, positions
 from grnkit.core.ranking import best_first
@@ -163,3 +165,24 @@ class Network:
             zip(table.regulator, table.target, table[columns].to_dict("records"), strict=True)
         )
         return graph
+
+
+def require_network(
+    network: Network, regulators: Sequence[str], targets: Sequence[str], unmeasured: Sequence[str] = ()
+) -> None:
+    """Check a network that a component returned. It may have stimuli besides.
+
+    ``unmeasured`` are further regulators that it may have: those that only a prior names.
+    """
+    require_type(network, Network)
+    optional = {*network.stimuli, *unmeasured}
+    expected = [name for name in regulators if not name.startswith(STIMULUS_PREFIX)]
+    found = [name for name in network.regulators if name not in optional]
+    if found != expected or network.targets != tuple(targets):
+        raise ValueError(
+            "its network is not over the regulators and targets that it was given, in their order"
+        )
+    if (infinite := np.isinf(network.scores).any(axis=0)).any():
+        raise ValueError(f"its scores are infinite for {some(np.array(targets)[infinite])}")
+    if not network.candidates.any():
+        raise ValueError("its scores are all NaN")

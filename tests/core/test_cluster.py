@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -77,3 +78,48 @@ def test_an_unreachable_scheduler_is_named(monkeypatch):
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.5)
     with pytest.raises(InputError, match="No Dask scheduler answers at tcp://127"):
         grnkit.infer(DATA, "genie3", scheduler=free_address())
+
+
+@pytest.fixture
+def empty_cluster():
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "protocol": "tcp://",
+        "processes": False,
+        "threads_per_worker": 1,
+    }
+    with distributed.LocalCluster(n_workers=0, **options) as local:
+        yield local
+
+
+def test_an_adaptive_cluster_gets_a_task_before_it_has_a_worker(empty_cluster):
+    empty_cluster.adapt(minimum=0, maximum=1, interval="100ms")
+
+    network = grnkit.infer(DATA, "genie3", settings=FEW_TREES, scheduler=empty_cluster)
+
+    assert network.edges().equals(grnkit.infer(DATA, "genie3", settings=FEW_TREES).edges())
+
+
+def test_the_last_worker_may_be_replaced(empty_cluster):
+    class Replacer(Progress):
+        done = 0
+
+        def advance(self, targets):
+            self.done += targets
+            if self.done == 1:
+                empty_cluster.scale(0)
+                while empty_cluster.workers:
+                    time.sleep(0.05)
+                empty_cluster.scale(1)
+
+    empty_cluster.scale(1)
+    network = grnkit.infer(DATA, "genie3", settings=FEW_TREES, scheduler=empty_cluster, progress=Replacer())
+
+    assert network.edges().equals(grnkit.infer(DATA, "genie3", settings=FEW_TREES).edges())
+
+
+def test_a_scheduler_that_never_gets_a_worker_is_given_up(empty_cluster, monkeypatch):
+    monkeypatch.setattr(cluster, "_WORKER_SECONDS", 0.1)
+    with pytest.raises(InputError, match="no workers"):
+        grnkit.infer(DATA, "genie3", settings=FEW_TREES, scheduler=empty_cluster)

@@ -1,3 +1,6 @@
+import signal
+import threading
+import time
 from typing import ClassVar
 
 import attrs
@@ -6,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grnkit.core import Method, Network, Run, Task
+from grnkit.core import Method, Network, Run, Task, stop_if_interrupted
 from grnkit.core.execution.cache import Cache
 from grnkit.core.execution.checkpoints import Checkpoints
 from grnkit.core.execution.threads import Threads
@@ -115,3 +118,23 @@ def test_damage_anywhere_in_a_checkpoint_cannot_change_the_result(interrupted):
                 file.unlink()
             path.write_bytes(damaged)
             assert np.array_equal(draws(Run(checkpoints=interrupted)), expected)
+
+
+def test_a_worker_stops_once_its_run_is_given_up():
+    stopped = threading.Event()
+
+    @attrs.frozen
+    class Endless(Task):
+        def solve(self, shared, block):
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            try:
+                for _ in range(3000):
+                    stop_if_interrupted()
+                    time.sleep(0.01)
+            finally:
+                stopped.set()
+
+    with pytest.raises(KeyboardInterrupt):
+        Run().per_target(Endless(), attrs.evolve(DATA, targets=("G1",)))
+
+    assert stopped.wait(10)

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 
-from grnkit.core.execution.task import Arrays
+from grnkit.core.execution.blocks import Arrays
 
 
 class Cache:

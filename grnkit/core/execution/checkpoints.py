@@ -11,7 +11,7 @@ import attrs
 import numpy as np
 
 from grnkit.core.arrays import Ints
-from grnkit.core.execution.task import Arrays
+from grnkit.core.execution.blocks import Arrays
 from grnkit.core.keys import digest
 
 _TARGETS, _NAMES = "__targets__", "__names__"

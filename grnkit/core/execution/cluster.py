@@ -13,7 +13,7 @@ import attrs
 from threadpoolctl import threadpool_limits
 
 from grnkit.core.errors import InputError
-from grnkit.core.execution.task import Arrays, Block, Task
+from grnkit.core.execution.blocks import Arrays, Block, BlockSolver
 from grnkit.core.execution.threads import Executor
 
 _CONNECT_SECONDS = 10
@@ -24,7 +24,7 @@ _WORKER_SECONDS = 60  # how long a scheduler may be without workers, if none has
 class _Work:
     """What is sent to each worker once."""
 
-    task: Task
+    task: BlockSolver
     shared: Any
     versions: Mapping[str, str]
 
@@ -54,7 +54,7 @@ class Cluster(Executor):
         with client:
             yield cls(client, versions)
 
-    def map(self, task: Task, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
+    def map(self, task: BlockSolver, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
         import cloudpickle
         import dask
 

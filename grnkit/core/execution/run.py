@@ -1,6 +1,8 @@
-"""The services that Methods and Models get."""
+"""The services that Methods and Models get, and the Tasks that they hand to it."""
 
-from contextlib import ExitStack, closing
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, ExitStack, closing
+from typing import Any, ClassVar, Protocol
 
 import attrs
 import numpy as np
@@ -8,14 +10,39 @@ import numpy as np
 from grnkit.core.arrays import Array, Bools, Ints, read_only
 from grnkit.core.component import Component
 from grnkit.core.dataset import Dataset
+from grnkit.core.execution.blocks import Arrays, Block
 from grnkit.core.execution.cache import Cache
 from grnkit.core.execution.checkpoints import Checkpoints
 from grnkit.core.execution.progress import Progress
-from grnkit.core.execution.task import Arrays, Block, Task
 from grnkit.core.execution.threads import Executor, Threads
-from grnkit.core.interfaces.inference import Method, require_network
 from grnkit.core.keys import digest, settings_digest
-from grnkit.core.network import Network
+from grnkit.core.network import Network, require_network
+
+
+class Task(ABC):
+    """A frozen attrs object that can be keyed by its fields and sent to a worker."""
+
+    label: ClassVar[str] = "Fitting"  # for the progress bar
+
+    def prepare(self, data: Dataset, run: Run) -> Any:
+        """Return what all blocks share. It runs once, and not at all if the result is cached."""
+        return data
+
+    def block_size(self, data: Dataset) -> int:
+        """Blocks follow from the data alone, so the number of workers cannot change a result."""
+        return max(1, min(len(data.targets) // 100, 20_000 // len(data.samples), 50))
+
+    @abstractmethod
+    def solve(self, shared: Any, block: Block) -> Arrays:
+        """Return named arrays with a row per target of the block, alike in shape for every block."""
+
+
+class _Method(Protocol):
+    """What a Run needs of a Method, whose interface is built on Run."""
+
+    def infer(self, data: Dataset, run: Run) -> Network: ...
+
+    def attributing_errors(self) -> AbstractContextManager[None]: ...
 
 
 @attrs.frozen(kw_only=True)
@@ -29,7 +56,7 @@ class Run:
     _progress: Progress = attrs.field(factory=Progress)
     _replicates: tuple[int, ...] = ()
 
-    def network(self, method: Method, data: Dataset, replicate: int = 0) -> Network:
+    def network(self, method: _Method, data: Dataset, replicate: int = 0) -> Network:
         """Run a method. Each ``replicate`` above 0 draws other random numbers, and is not kept."""
         run = self
         if replicate:

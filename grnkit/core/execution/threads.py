@@ -12,13 +12,13 @@ from typing import Any
 import attrs
 from threadpoolctl import ThreadpoolController
 
+from grnkit.core.execution.blocks import Arrays, Block, BlockSolver
 from grnkit.core.execution.interruption import given_up
-from grnkit.core.execution.task import Arrays, Block, Task
 
 
 class Executor(ABC):
     @abstractmethod
-    def map(self, task: Task, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
+    def map(self, task: BlockSolver, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
         """Yield each block with its result, in any order. Closing the generator drops the rest."""
 
 
@@ -46,7 +46,7 @@ class Threads(Executor):
 
     workers: int = 1
 
-    def map(self, task: Task, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
+    def map(self, task: BlockSolver, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
         # Even one worker gets a thread, so that the main one is free to answer Ctrl-C.
         over = Event()
         pool = ThreadPoolExecutor(self.workers, "grnkit", initializer=given_up.set, initargs=(over,))

@@ -2,19 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-import numpy as np
-
-from grnkit.core.component import Component, require_type
+from grnkit.core.component import Component
 from grnkit.core.dataset import Dataset
 from grnkit.core.errors import InputError, some
-from grnkit.core.names import STIMULUS_PREFIX
-from grnkit.core.network import Network
+from grnkit.core.execution.run import Run
+from grnkit.core.network import Network, require_network
 from grnkit.core.problem import Problems
-
-if TYPE_CHECKING:
-    from grnkit.core.execution.run import Run
 
 
 class Model(Component):
@@ -61,24 +55,3 @@ class Combiner(Component):
             combined = self.combine([network.take(regulators, first.targets) for network in networks])
             require_network(combined, regulators, first.targets)
         return combined
-
-
-def require_network(
-    network: Network, regulators: Sequence[str], targets: Sequence[str], unmeasured: Sequence[str] = ()
-) -> None:
-    """Check a network that a component returned. It may have stimuli besides.
-
-    ``unmeasured`` are further regulators that it may have: those that only a prior names.
-    """
-    require_type(network, Network)
-    optional = {*network.stimuli, *unmeasured}
-    expected = [name for name in regulators if not name.startswith(STIMULUS_PREFIX)]
-    found = [name for name in network.regulators if name not in optional]
-    if found != expected or network.targets != tuple(targets):
-        raise ValueError(
-            "its network is not over the regulators and targets that it was given, in their order"
-        )
-    if (infinite := np.isinf(network.scores).any(axis=0)).any():
-        raise ValueError(f"its scores are infinite for {some(np.array(targets)[infinite])}")
-    if not network.candidates.any():
-        raise ValueError("its scores are all NaN")

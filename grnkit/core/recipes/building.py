@@ -134,7 +134,8 @@ class Builder:
             at = (*keys, spelling(key))
             if (field := fields.get(at[-1])) is None:
                 raise self.error(at, f"{owner} has no key {key!r}.{did_you_mean(key, fields)}")
-            built = given[field.alias] = self.build(hints.get(field.name, Any), value, at, default_of(field))
+            default = given.get(field.alias, default_of(field))
+            built = given[field.alias] = self.build(hints.get(field.name, Any), value, at, default)
             try:
                 if field.validator is not None and built is not None:
                     field.validator(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self, get_type_hints
+from typing import Any, Self
 
 import attrs
 import tomli_w
@@ -12,7 +12,7 @@ from grnkit.core.errors import InputError, checked_seed, did_you_mean
 from grnkit.core.interfaces.courses import Transform
 from grnkit.core.interfaces.evaluation import Evaluator
 from grnkit.core.interfaces.inference import Method
-from grnkit.core.recipes.building import Builder, to_table
+from grnkit.core.recipes.building import Builder, field_types, to_table
 from grnkit.core.recipes.document import Importer, Table, apply_settings, locate, read_document, spelling
 from grnkit.core.registry import Registry
 
@@ -59,7 +59,7 @@ class Recipe:
             document = importer.document(path)
         apply_settings(document, settings or {}, importer)
         builder = Builder(document, registry, str(name), path.parent)
-        kinds = {**get_type_hints(cls), "data": data_options}
+        kinds = {**field_types(cls), "data": data_options}
         written = {spelling(key): value for key, value in document.items()}
         if len(written) < len(document):
             raise InputError(f"{name}: a table is given twice, in different spellings.")
@@ -74,6 +74,18 @@ class Recipe:
             return cls(name=path.stem, written=written, shared_tables=shared, **given)
         except InputError as error:
             raise builder.error(("seed",), str(error)) from error
+
+    def changed(self, settings: Mapping[str, Any], registry: Registry) -> Self:
+        """Apply settings to the objects of this recipe, which need not be registered."""
+        document: Table = {}
+        apply_settings(document, settings, Importer(registry))
+        builder, kinds = Builder(document, registry, self.name, Path()), field_types(type(self))
+        changes = {}
+        for key, value in document.items():
+            if key not in _TOP_LEVEL or key == "data":
+                raise builder.error((key,), "This key can be set only on a recipe's name or path.")
+            changes[key] = builder.build(kinds[key], value, (key,), getattr(self, key))
+        return attrs.evolve(self, **changes, written={}, shared_tables={})
 
     def to_toml(self) -> str:
         """Return the recipe with every default filled in, other recipes copied in, and references kept."""

@@ -1,8 +1,8 @@
-"""Units of work on targets."""
+"""The Task that most methods build on."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any
 
 import attrs
 import numpy as np
@@ -10,47 +10,13 @@ import numpy as np
 from grnkit.core.arrays import Array, is_sparse
 from grnkit.core.component import require_finite
 from grnkit.core.dataset import Dataset
+from grnkit.core.execution.blocks import Arrays, Block
 from grnkit.core.execution.interruption import stop_if_interrupted
+from grnkit.core.execution.run import Run, Task
 from grnkit.core.interfaces.inference import Model
-from grnkit.core.names import name_hash
 from grnkit.core.problem import Problem, Problems
 
-if TYPE_CHECKING:
-    from grnkit.core.execution.run import Run
-
-type Arrays = Mapping[str, Array]
 _FACT = "fact:"
-
-
-@attrs.frozen(kw_only=True)
-class Block:
-    """Consecutive targets, as positions in ``data.targets``."""
-
-    indices: range
-    names: tuple[str, ...]
-    entropy: int
-
-    def random(self, target: str) -> np.random.Generator:
-        """Return the target's own stream, which neither its position nor the other targets affect."""
-        return np.random.default_rng([self.entropy, name_hash(target)])
-
-
-class Task(ABC):
-    """A frozen attrs object that can be keyed by its fields and sent to a worker."""
-
-    label: ClassVar[str] = "Fitting"  # for the progress bar
-
-    def prepare(self, data: Dataset, run: Run) -> Any:
-        """Return what all blocks share. It runs once, and not at all if the result is cached."""
-        return data
-
-    def block_size(self, data: Dataset) -> int:
-        """Blocks follow from the data alone, so the number of workers cannot change a result."""
-        return max(1, min(len(data.targets) // 100, 20_000 // len(data.samples), 50))
-
-    @abstractmethod
-    def solve(self, shared: Any, block: Block) -> Arrays:
-        """Return named arrays with a row per target of the block, alike in shape for every block."""
 
 
 @attrs.frozen(kw_only=True)
