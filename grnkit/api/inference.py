@@ -266,8 +266,10 @@ def _is_as_saved(recipe: Path) -> bool:
 
 
 def _caveats(network: Network) -> list[str]:
-    scores = network.scores[~network.is_stimulus] if network.stimuli else network.scores
-    varies = np.fmin.reduce(scores, axis=None) < np.fmax.reduce(scores, axis=None)
-    if varies or np.count_nonzero(network.candidates) < 2:
+    scores = network.scores
+    if (
+        np.fmin.reduce(scores, axis=None) < np.fmax.reduce(scores, axis=None)
+        or network.candidate_counts.sum() < 2
+    ):
         return []
     return ["Every edge has the same score: this network holds no information, and its order is arbitrary."]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _EDGES_AT_ONCE = 200_000
+_TARGETS_AT_ONCE = 1000
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -68,6 +69,14 @@ class Network:
     @property
     def candidates(self) -> Bools:
         return ~np.isnan(self.scores)
+
+    @property
+    def candidate_counts(self) -> Ints:
+        """Count each regulator's candidate targets, with little spare memory."""
+        missing = np.zeros(len(self.regulators), np.intp)
+        for start in range(0, len(self.targets), _TARGETS_AT_ONCE):
+            missing += np.isnan(self.scores[:, start : start + _TARGETS_AT_ONCE]).sum(axis=1)
+        return len(self.targets) - missing
 
     @property
     def is_stimulus(self) -> Bools:
@@ -136,6 +145,10 @@ class Network:
             "selected": pd.arrays.BooleanArray(selected, np.full(len(rows), self.selected is None)),
             **{name: values[at] for name, values in self.edge_facts.items()},
         }
+        # A whole genome's scores may be half floats, which pandas cannot work with.
+        for name, column in table.items():
+            if isinstance(column, np.ndarray) and column.dtype == np.float16:
+                table[name] = column.astype(np.float32)
         for name in self.edge_labels.keys() & self.edge_facts.keys():
             table[name] = pd.array(self.edge_labels[name], "str")[table[name]]
         if self.symbols:
@@ -182,7 +195,10 @@ def require_network(
         raise ValueError(
             "its network is not over the regulators and targets that it was given, in their order"
         )
-    if (infinite := np.isinf(network.scores).any(axis=0)).any():
+    # Reductions, since a mask of a whole genome's edges would be as large as the network.
+    least, most = (extreme.reduce(network.scores, axis=0) for extreme in (np.fmin, np.fmax))
+    infinite = np.isinf(least) | np.isinf(most)
+    if infinite.any():
         raise ValueError(f"its scores are infinite for {some(np.array(targets)[infinite])}")
-    if not network.candidates.any():
+    if np.isnan(most).all():
         raise ValueError("its scores are all NaN")

@@ -65,7 +65,7 @@ def _print_edges(network: Network) -> None:
     def label(gene: str) -> str:
         return network.symbols.get(gene) or gene
 
-    candidates = network.candidates.sum(axis=1)
+    candidates = network.candidate_counts
     selected = None if network.selected is None else network.selected.sum(axis=1)
 
     def count(rows: Any) -> str:

@@ -10,5 +10,26 @@ class Progress:
     def advance(self, targets: int) -> None:
         """This many more targets are done."""
 
+    def restore(self, targets: int) -> None:
+        """This many more targets needed no work, since their results were saved."""
+        self.advance(targets)
+
     def finish(self) -> None:
         """The step is over, whether it succeeded or not."""
+
+
+class PartOfStep(Progress):
+    """Count each step as a part of one that has started already."""
+
+    def __init__(self, whole: Progress) -> None:
+        self._whole = whole
+
+    def start(self, label: str, total: int, restored: int) -> None:
+        if restored:
+            self._whole.restore(restored)
+
+    def advance(self, targets: int) -> None:
+        self._whole.advance(targets)
+
+    def restore(self, targets: int) -> None:
+        self._whole.restore(targets)

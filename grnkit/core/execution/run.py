@@ -1,7 +1,8 @@
 """The services that Methods and Models get, and the Tasks that they hand to it."""
 
 from abc import ABC, abstractmethod
-from contextlib import AbstractContextManager, ExitStack, closing
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import Any, ClassVar, Protocol
 
 import attrs
@@ -13,7 +14,7 @@ from grnkit.core.dataset import Dataset
 from grnkit.core.execution.blocks import Arrays, Block
 from grnkit.core.execution.cache import Cache
 from grnkit.core.execution.checkpoints import Checkpoints
-from grnkit.core.execution.progress import Progress
+from grnkit.core.execution.progress import PartOfStep, Progress
 from grnkit.core.execution.threads import Executor, Threads
 from grnkit.core.keys import digest, settings_digest
 from grnkit.core.network import Network, require_network
@@ -76,7 +77,18 @@ class Run:
         if (result := self._cache.get(key)) is None:
             result = {name: read_only(values) for name, values in self._solve(task, data, key).items()}
             self._cache.put(key, result)
+        elif isinstance(self._progress, PartOfStep):
+            self._progress.advance(len(data.targets))
         return result
+
+    @contextmanager
+    def in_steps(self, label: str, total: int) -> Iterator[Run]:
+        """Yield a Run whose calls of ``per_target`` show as one step, of ``total`` targets in all."""
+        self._progress.start(label, total, 0)
+        try:
+            yield attrs.evolve(self, progress=PartOfStep(self._progress))
+        finally:
+            self._progress.finish()
 
     def _entropy(self, owner: object) -> int:
         return int(settings_digest((owner, str(self.seed), self._replicates)), 16)

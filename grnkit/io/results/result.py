@@ -57,7 +57,7 @@ def write_result(
     save_archive(data, folder / layout.DATA)
     if gold is not None:
         save_archive(gold, folder / layout.GOLD)
-    candidates = int(np.count_nonzero(network.candidates))
+    candidates = int(network.candidate_counts.sum())
     edges = {"candidates": candidates, "written": len(rows), "cut": len(rows) < candidates}
     whole = {"format": layout.FORMAT, "format_version": FORMAT_VERSION, **record, "edges": edges}
     (folder / layout.RECORD).write_text(
