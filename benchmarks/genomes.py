@@ -1,6 +1,6 @@
-"""Whole genomes: peak memory, and how time grows.
+"""Whole genomes: time and peak memory of every recipe.
 
-python benchmarks/genomes.py [course] [recipes] [cells] [growth] [--table FILE] [--seed N]
+python benchmarks/genomes.py [course] [recipes] [cells] [--table FILE] [--seed N]
 """
 
 import argparse
@@ -51,23 +51,8 @@ def cells(folder: Path, seed: int) -> None:
     report("default, 40,000 cells on a pseudotime", run("default", data, folder))
 
 
-def growth(folder: Path, seed: int) -> None:
-    sizes = {count: shapes.short_course(folder / f"g{count}", seed, count) for count in (2_000, 20_000)}
-    for recipe, options in [("dyngenie3", ["--set=method.regressor.trees=200"]), ("default", [])]:
-        few, many = (run(recipe, data, folder, *options).cpu for data in sizes.values())
-        report(f"{recipe}, 20,000 targets against 2,000", f"{many / few:.1f}x")
-    sizes = {count: shapes.cells(folder / f"c{count}", seed, count, 40) for count in (4_000, 40_000)}
-    for recipe, options in [
-        ("genie3", ["--set=method.regressor.trees=20"]),
-        ("grnboost2", []),
-        ("default", []),
-    ]:
-        few, many = (run(recipe, data, folder, *options).cpu for data in sizes.values())
-        report(f"{recipe}, 40,000 cells against 4,000", f"{many / few:.1f}x ({many:.1f} and {few:.1f} CPU s)")
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (course, recipes, cells, growth)}
+    parts = {part.__name__: part for part in (course, recipes, cells)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--table", type=Path, help="also run `default` on this table, with no regulator list")

@@ -11,7 +11,7 @@ from scipy import sparse
 
 import grnkit
 from grnkit.core import EdgeList
-from grnkit.io.writing import write_gold
+from grnkit.io.dataset_files import write_gold
 
 
 def simulated(folder: Path, seed: int, **design: object) -> list[object]:
@@ -23,6 +23,20 @@ def short_course(folder: Path, seed: int, genes: int = 20_000) -> list[object]:
     """One series of 15 points, and 1,500 regulators."""
     design = {"series": 1, "points": 15, "controls": 0, "knockouts": 0, "knockdowns": 0}
     return simulated(folder, seed, listed=True, genes=genes, regulators=1_500, **design)
+
+
+def steady_states(
+    folder: Path, seed: int, samples: int, genes: int = 1_000, regulators: int = 100
+) -> list[object]:
+    """Log values of unrelated samples, in which each target follows two regulators."""
+    random, names = np.random.default_rng(seed), [f"G{n}" for n in range(genes)]
+    values = random.normal(size=(genes, samples))
+    values[regulators:] += values[random.integers(regulators, size=(2, genes - regulators))].sum(axis=0)
+    folder.mkdir(parents=True)
+    table = pd.DataFrame(8 + values / 2, pd.Index(names, name="gene"), [f"GSM{n}" for n in range(samples)])
+    table.round(4).to_csv(folder / "expression.tsv", sep="\t")
+    (folder / "regulators.txt").write_text("\n".join(names[:regulators]))
+    return ["--data", folder]
 
 
 def cells(folder: Path, seed: int, count: int, targets: int = 2_000, *, timed: bool = False) -> list[object]:
