@@ -1,15 +1,29 @@
 """Score a network."""
 
 from collections.abc import Iterable, Mapping
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import attrs
+import numpy as np
+import pandas as pd
+
+from grnkit.api.reading import read
 from grnkit.core import Dataset, EdgeList, Evaluator, InputError, Network, Registry, from_table
 from grnkit.core.recipes.recipe import stored_evaluators
+from grnkit.evaluation.candidates import Among
 from grnkit.evaluation.evaluators.ranking import Ranking
 from grnkit.evaluation.evaluators.reference import Reference
+from grnkit.evaluation.simulators.simulator import Simulation
 from grnkit.io.edges.reading import read_gold, read_network
 from grnkit.io.results.result import Result
+
+if TYPE_CHECKING:
+    import networkx
+
+type EdgesLike = str | Path | pd.DataFrame | EdgeList | networkx.Graph | Iterable[tuple[Any, ...]]
+type EvaluatorLike = str | Mapping[str, Any] | Evaluator
 
 
 class Scores(dict[str, float]):
@@ -19,33 +33,106 @@ class Scores(dict[str, float]):
 
 
 def evaluate(
-    network: Network | str | Path,
-    gold: Any = None,
+    network: Network | Result | EdgesLike,
+    gold: EdgesLike | Simulation | None = None,
     *,
-    evaluators: Iterable[Evaluator | str | Mapping[str, Any]] = (),
-    data: Dataset | None = None,
+    evaluators: EvaluatorLike | Iterable[EvaluatorLike] = (),
+    among: Among | None = None,
+    data: Dataset | str | Path | None = None,
 ) -> Scores:
-    """Score a Network, a result folder or any tool's edge list against a gold standard.
+    """Score a network against a gold standard.
 
-    ``gold`` is a path, a DataFrame or an EdgeList. A result folder supplies its own gold standard, data and
-    evaluators unless others are given. With none named, `ranking` is used, or `reference` if ``gold`` is
-    undirected.
+    Parameters
+    ----------
+    network
+        A Network, a result folder, or any tool's scored edges as a file, a DataFrame or a networkx graph.
+        A result folder supplies its own gold standard, data and evaluators, unless others are given.
+    gold
+        The known edges, as a file, a DataFrame, a list of pairs, a networkx graph or an EdgeList.
+    evaluators
+        One or more Evaluators, as names, tables or objects. By default "ranking", or "reference" if the
+        gold standard is undirected.
+    among
+        The pairs that are scored: "all" pairs of genes, pairs of "gold-genes", "gold-regulators" to any
+        gene of the gold standard, or those regulators to "gold-targets". By default, the listed pairs if the
+        gold standard lists non-edges too, and otherwise "gold-regulators".
+    data
+        The data that the network was inferred from, which the Evaluator "dynamics" needs.
+
+    Returns
+    -------
+    Scores
+        A dict of figures, in which `NAME_chance` is what a random answer gets for `NAME`. Its ``notes``
+        say which pairs were scored.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> edges = pd.DataFrame({"regulator": ["A", "A", "B"], "target": ["B", "C", "C"], "score": [9, 5, 2]})
+    >>> scores = grnkit.evaluate(edges, [("A", "B"), ("B", "C")], among="all")
+    >>> round(scores["average_precision"], 2), round(scores["average_precision_chance"], 2)
+    (0.83, 0.33)
     """
-    named: list[Any] = [evaluators] if isinstance(evaluators, str | Evaluator | Mapping) else list(evaluators)
-    chosen: list[Evaluator] = [
-        e if isinstance(e, Evaluator) else from_table(Evaluator, e, Registry.load()) for e in named
-    ]
-    if not isinstance(network, Network) and Path(network).is_dir():
-        result = Result(Path(network))
-        network, data, gold = result.network, data or result.data, result.gold if gold is None else gold
-        chosen = chosen or list(stored_evaluators(result.recipe_path))
+    chosen = _evaluators(evaluators, among)
+    if data is not None and not isinstance(data, Dataset):
+        data = read(data)
+    if isinstance(network, str | PathLike) and Path(network).expanduser().is_dir():
+        network = Result(Path(network).expanduser())
+    if isinstance(network, Result):
+        chosen = chosen or list(stored_evaluators(network.recipe_path))
+        gold = network.gold if gold is None else gold
+        data = data or network.data
+        network = network.network
     elif not isinstance(network, Network):
-        network = read_network(Path(network))
+        network = read_network(_readable(network, "network"))
+    edges = None
     if gold is not None:
-        gold = read_gold(
-            gold, data.genes if data else (*network.regulators, *network.targets), network.symbols
-        )
-    return score(network, gold, data, require_inputs(chosen or [default_evaluator(gold)], gold, data))
+        # A prior may have brought regulators that the data lacks.
+        genes = (*network.regulators, *network.targets, *(data.genes if data else ()))
+        edges = read_gold(_readable(gold, "gold standard"), genes, network.symbols)
+    return score(network, edges, data, require_inputs(chosen or [default_evaluator(edges)], edges, data))
+
+
+def _evaluators(given: Any, among: Among | None) -> list[Evaluator]:
+    """With ``among`` there is always a `ranking`, and all that have this key score the same pairs."""
+    tables = [given] if isinstance(given, str | Evaluator | Mapping) else list(given or ())
+    if not tables and among is None:
+        return []
+    registry = Registry.load()
+    chosen = [from_table(Evaluator, table, registry) for table in tables]
+    if among is None:
+        return chosen
+    ranking = from_table(Evaluator, {"use": "ranking", "among": among}, registry)
+    return [ranking, *(_with_among(evaluator, among) for evaluator in chosen if evaluator != Ranking())]
+
+
+def _with_among(evaluator: Any, among: str) -> Evaluator:
+    among = among.strip().lower()
+    return attrs.evolve(evaluator, among=among) if getattr(evaluator, "among", "") == "auto" else evaluator
+
+
+def _readable(edges: Any, role: str) -> Any:
+    """Return edges in a form that the readers take."""
+    if isinstance(edges, Simulation):
+        return edges.gold
+    if isinstance(edges, Network):
+        raise InputError("The network comes first, and then the gold standard, which is a list of edges.")
+    if isinstance(edges, str | PathLike):
+        return Path(edges).expanduser()
+    if hasattr(edges, "is_directed"):
+        import networkx
+
+        ends = ("regulator", "target") if edges.is_directed() else ("node1", "node2")
+        table = networkx.to_pandas_edgelist(edges, *ends)
+        return table[[*ends, *sorted(table.columns.difference(ends))]]
+    if isinstance(edges, EdgeList | pd.DataFrame):
+        return edges
+    if isinstance(edges, Iterable) and not isinstance(edges, np.ndarray):
+        return list(edges)
+    raise InputError(
+        f"The {role} is a {type(edges).__name__}, which names no edges. Give a file, or a DataFrame with the"
+        " columns regulator and target, or one with regulators as its index and targets as its columns."
+    )
 
 
 def default_evaluator(gold: EdgeList | None) -> Evaluator:

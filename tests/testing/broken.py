@@ -13,9 +13,13 @@ from grnkit.core import (
     Evaluation,
     Fit,
     Found,
+    InputError,
     Inputs,
+    Method,
+    Model,
     Network,
     Predictor,
+    Problems,
     Regressor,
     Selection,
     Smoothed,
@@ -24,12 +28,14 @@ from grnkit.core import (
     Transform,
     dense,
     is_sparse,
+    self_pairs,
 )
 from grnkit.evaluation.builtin import Case, Kinetic, Ranking, Suite
 from grnkit.plugins.builtin import (
     Coexpression,
     Decay,
     MutualInformation,
+    Ode,
     PriorSource,
     Static,
     Swap,
@@ -172,7 +178,31 @@ class WorstFirst(MutualInformation):
         return Selection(kept=selection.kept[::-1], confidence=selection.confidence)
 
 
+@breaks("keeps_a_plain_signal")
+class KeepsNothing(MutualInformation):
+    def select(self, problem, random):
+        return attrs.evolve(super().select(problem, random), kept=np.zeros(0, int))
+
+
 # Smoothers and Transforms
+
+
+@breaks("follows_a_trend")
+class SwapsGenes(Differences):
+    def smooth(self, times, values):
+        return super().smooth(times, values[:, ::-1])
+
+
+@breaks("follows_a_trend")
+class ValuesBackwards(Differences):
+    def smooth(self, times, values):
+        return attrs.evolve(super().smooth(times, values), values=values[::-1])
+
+
+@breaks("keeps_values_with_their_names")
+class ShiftsRows(Transform):
+    def apply(self, data):
+        return attrs.evolve(data, values=data.values[::-1]).noting("Sorted.")
 
 
 @breaks("gives_a_valid_result")
@@ -231,6 +261,12 @@ class Silent(Transform):
 
 
 # Discrete models
+
+
+@breaks("separates_off_from_on")
+class OneLevel(Discretizer):
+    def cuts(self, values):
+        return np.zeros(0)
 
 
 @breaks("gives_a_valid_result")
@@ -301,7 +337,79 @@ class StaysPut(Swap):
         return Found(inputs=start, scores=1.0 * problem.candidates)
 
 
+@breaks("finds_a_plain_signal")
+class ScoresTheRest(Swap):
+    def search(self, problem, rule, start, random):
+        found = super().search(problem, rule, start, random)
+        return attrs.evolve(found, scores=found.scores.max() - found.scores)
+
+
 # Models and their parts
+
+
+def _steps(data):
+    """The rows before and after each step of each series."""
+    steps = [step for rows in data.samples.courses.values() for step in itertools.pairwise(rows)]
+    if len(steps) < 2:
+        raise InputError("There are no two steps in time.")
+    return np.array(steps).T
+
+
+@attrs.frozen
+class NextValue(Model):
+    """A sound Model, for others to spoil."""
+
+    def rows(self, data):
+        data = data.used().averaged()
+        return data, *_steps(data)
+
+    def problems(self, data, run):
+        data, before, after = self.rows(data)
+        return Problems(
+            inputs=Inputs(data.columns(data.regulators)[before], self.input_names(data)),
+            targets=data.targets,
+            responses=data.columns(data.targets)[after],
+            weights=data.samples.weight[after],
+        )
+
+
+@breaks("keeps_the_direction_of_time")
+class LastValue(NextValue):
+    def rows(self, data):
+        data, before, after = super().rows(data)
+        return data, after, before
+
+
+@breaks("keeps_the_direction_of_time")
+class OdeBackwards(Ode):
+    def problems(self, data, run):
+        backwards = attrs.evolve(data.samples, time=100 - data.samples.time)
+        return super().problems(attrs.evolve(data, samples=backwards), run)
+
+
+@breaks("ignores_samples_of_weight_zero")
+class InputsOfWeightZero(NextValue):
+    def rows(self, data):  # the weight of a step is that of its end alone
+        return data.averaged(), *_steps(data.averaged())
+
+
+@breaks("ignores_samples_of_weight_zero")
+class CentresOnAllSamples(Static):
+    def problems(self, data, run):
+        return super().problems(attrs.evolve(data, values=data.values - data.values.mean(axis=0)), run)
+
+
+@breaks("finds_a_plain_signal")
+class ColumnsOutOfOrder(NextValue):
+    def problems(self, data, run):
+        problems = super().problems(data, run)
+        return attrs.evolve(problems, inputs=Inputs(problems.inputs.values[:, ::-1], data.regulators))
+
+
+@breaks("gives_a_valid_result")
+class NamesItsLags(NextValue):
+    def input_names(self, data):
+        return tuple(f"{gene}_lag1" for gene in data.regulators)
 
 
 @breaks("gives_a_valid_result")
@@ -341,6 +449,57 @@ class Transposed(PriorSource):
 # Methods, Combiners and Predictors
 
 
+@attrs.frozen
+class LaggedCovariance(Method):
+    """A sound Method, for others to spoil."""
+
+    def scores(self, data):
+        data, before, after = NextValue().rows(data)
+        inputs, responses = (
+            dense(data.columns(data.regulators))[before],
+            dense(data.columns(data.targets))[after],
+        )
+        return np.abs((inputs - inputs.mean(axis=0)).T @ responses)
+
+    def infer(self, data, run):
+        scores = self.scores(data)
+        scores[self_pairs(data.regulators, data.targets)] = np.nan
+        return Network(regulators=data.regulators, targets=data.targets, scores=scores)
+
+
+@breaks("scores_no_self_edge")
+class KeepsTheDiagonal(LaggedCovariance):
+    def infer(self, data, run):
+        return attrs.evolve(super().infer(data, run), scores=self.scores(data))
+
+
+@breaks("keeps_the_direction_of_time")
+class TargetsInRows(LaggedCovariance):
+    def scores(self, data):
+        return super().scores(attrs.evolve(data, regulators=data.targets, targets=data.regulators)).T
+
+
+@breaks("ignores_samples_of_weight_zero")
+class UsesEverySample(LaggedCovariance):
+    def scores(self, data):
+        samples = attrs.evolve(data.samples, weight=np.ones(len(data.samples)))
+        return super().scores(attrs.evolve(data, samples=samples))
+
+
+@breaks("finds_a_plain_signal")
+class AllRepress(LaggedCovariance):
+    def infer(self, data, run):
+        network = super().infer(data, run)
+        return attrs.evolve(network, signs=np.full(network.scores.shape, -1, np.int8))
+
+
+@breaks("gives_a_valid_result")
+class InventsAStimulus(LaggedCovariance):
+    def infer(self, data, run):
+        scores = np.vstack([super().infer(data, run).scores, np.ones(len(data.targets))])
+        return Network(regulators=(*data.regulators, "input:intercept"), targets=data.targets, scores=scores)
+
+
 @breaks("gives_a_valid_result")
 class Overconfident(Coexpression):
     def infer(self, data, run):
@@ -377,6 +536,12 @@ class ScoresSelfEdges(Combiner):
         return _with_scores(networks, np.nansum([network.scores for network in networks], axis=0))
 
 
+@breaks("heeds_every_network")
+class TakesTheFirst(Combiner):
+    def combine(self, networks):
+        return networks[0]
+
+
 @breaks("keeps_a_unanimous_order")
 class BestIsLowest(Combiner):
     def combine(self, networks):
@@ -405,7 +570,19 @@ class GenesInRows(CarriesOver):
         return super().fitted(network, data).T
 
 
+@breaks("lowers_the_deleted_gene")
+class DeletesNothing(CarriesOver):
+    def steady_states(self, network, data, knockouts):
+        return np.ones((len(knockouts), len(data.genes)))
+
+
 # Evaluation
+
+
+@breaks("takes_a_regulator_without_rna")
+class LooksUpEveryRegulator(Ranking):
+    def evaluate(self, network, gold, data):
+        return Evaluation(figures={"last": max(map(data.genes.index, network.regulators))})
 
 
 @breaks("gives_a_valid_result")

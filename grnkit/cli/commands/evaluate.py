@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,8 +14,8 @@ def evaluate(
         typer.Option(metavar="NAME", help="An Evaluator's name, or its table as in a recipe. Repeatable."),
     ] = None,
     among: Annotated[
-        str | None,
-        typer.Option(metavar="PAIRS", help="The candidates of `ranking`: see `grnkit show ranking`."),
+        Literal["auto", "all", "gold-genes", "gold-regulators", "gold-targets"] | None,
+        typer.Option(case_sensitive=False, help="The pairs to score; `grnkit show ranking` explains each."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
@@ -26,9 +26,7 @@ def evaluate(
     from grnkit.io.results.result import to_json
 
     evaluators = [parse_value(text) for text in evaluator or ()]
-    if among:
-        evaluators = [{"use": "ranking", "among": among}, *(e for e in evaluators if e != "ranking")]
-    scores = grnkit.evaluate(edges, gold, evaluators=evaluators)
+    scores = grnkit.evaluate(edges, gold, evaluators=evaluators, among=among)
     if as_json:
         print(to_json({**scores, "notes": scores.notes}))
     else:

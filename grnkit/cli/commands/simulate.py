@@ -20,15 +20,13 @@ def simulate(
     ] = None,
 ) -> None:
     """Simulate a table, its sample sheet and the true network."""
+    import grnkit
     from grnkit.api.checking import describe
-    from grnkit.api.simulation import simulate as simulate_model
     from grnkit.cli.text import say
-    from grnkit.core import Registry, from_table
     from grnkit.core.recipes.document import parse_settings
-    from grnkit.evaluation.simulators.simulator import Simulator
 
-    table = {"use": model, **parse_settings(settings or ()), **({} if genes is None else {"genes": genes})}
-    simulation = simulate_model(from_table(Simulator, table, Registry.load()), seed=seed or 0, out=out)
+    table = {"use": model, **parse_settings(settings or ())}
+    simulation = grnkit.simulate(table, genes=genes, seed=seed or 0, out=out)
     for line in describe(simulation.data):
         say(line)
     data, gold = (shlex.quote(str(path)) for path in (out, out / "gold.tsv"))

@@ -37,9 +37,13 @@ class SmootherContract(Contract[Smoother]):
 
     @holds(times=strategies.times(), slope=st.sampled_from([1.0, -3.0]))
     def follows_a_trend(self, times: Floats, slope: float) -> None:
-        """On a straight line, the median slope is within a factor of two of the true one."""
-        found = np.median(self.call((times, slope * times[:, None])).slopes)
-        require(0.5 <= found / slope <= 2, f"it is {found:g}")
+        """On two opposite straight lines, values go the right way, and slopes are within a factor of two."""
+        slopes = np.array([slope, -slope])
+        smoothed = self.call((times, times[:, None] * slopes))
+        found = np.median(smoothed.slopes, axis=0)
+        require(((found / slopes >= 0.5) & (found / slopes <= 2)).all(), f"the median slopes are {found}")
+        rise = smoothed.values[-1] - smoothed.values[0]
+        require((rise / slopes > 0).all(), f"from first to last, the values change by {rise}")
 
     # Powers of two change no digit, so rounding cannot settle a tie the other way.
     @holds(usual=True, unit=st.sampled_from([64.0, 1 / 64]))
@@ -90,3 +94,11 @@ class TransformContract(MatrixContract[Transform]):
         if changed.notes == data.notes:
             for change in differences(data, changed, 0, "data"):
                 require(False, f"there is no note, but {change}")
+
+    @holds(effort=0.1, seed=strategies.seeds())
+    def keeps_values_with_their_names(self, seed: int) -> None:
+        """On random counts, a gene's new values rise with its old ones, matched by the names of samples."""
+        counts = np.random.default_rng(seed).integers(100, 1000, (20, 40))
+        data = Dataset.build(counts, (f"G{number + 1}" for number in range(40)), scale="counts")
+        correlations = self.call(data).to_frame().corrwith(data.to_frame())
+        require(not correlations.median() < 0.5, f"their median correlation is {correlations.median():.2f}")

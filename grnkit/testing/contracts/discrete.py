@@ -52,6 +52,12 @@ class DiscretizerContract(Contract[Discretizer]):
             ((values[:, None] <= values) <= (levels[:, None] <= levels)).all(), f"the levels are {levels}"
         )
 
+    @holds(effort=0.1, seed=strategies.seeds())
+    def separates_off_from_on(self, seed: int) -> None:
+        """A gene that is 0 in ten samples, and from 900 to 1,000 in ten more, gets more than one level."""
+        values = np.r_[np.zeros(10), np.random.default_rng(seed).uniform(900, 1000, 10)]
+        require(np.ptp(self.component.apply(values)) > 0, f"its cuts are {self.component.cuts(values)}")
+
     @holds(usual=True)
     def ignores_sample_order(self, values: Floats) -> None:
         """Samples in reverse order get the same levels."""
@@ -128,3 +134,4 @@ class SearcherContract(SolverContract[Searcher]):
         """Started from another input, it finds that the target copies input `cause` of 4."""
         found = self.call(_copying(cause, seed), [(cause + 1) % 4], seed)
         require(cause in found.inputs, f"it found {found.inputs}")
+        require(found.scores[cause] == found.scores.max() > 0, f"the scores are {found.scores}")

@@ -100,6 +100,25 @@ class EvaluatorContract(Contract[Evaluator]):
         require(not other > best + ROUNDING, f"the true network gets {best:g}, and this one {other:g}")
         require(not worst >= best, f"the true network gets {best:g}, and its opposite {worst:g}")
 
+    @holds(effort=0.3, given=_scored())
+    def takes_a_regulator_without_rna(self, given: Scored) -> None:
+        """A network may have a regulator that only a prior names, and that is not among `data.genes`."""
+        network = given.network
+
+        def with_row(values: Array | None, entry: float) -> Array | None:
+            return None if values is None else np.vstack([values, np.full_like(values[:1], entry)])
+
+        prior = EdgeList.build(["TF"], network.targets[:1])
+        wider = Network(
+            regulators=(*network.regulators, "TF"),
+            targets=network.targets,
+            scores=with_row(network.scores, 0.5),
+            signs=with_row(network.signs, 0),
+            selected=with_row(network.selected, True),
+        )
+        data = attrs.evolve(given.data, priors=(prior,))
+        self.validate(self.call(Scored(network=wider, gold=given.gold, data=data)))
+
     @holds(given=_scored())
     def ignores_gene_order(self, given: Scored) -> None:
         """A network with its genes in reverse order gets the same figures, ties or not."""

@@ -6,6 +6,7 @@ from grnkit.core import Dataset, Samples
 
 _GENES = ("G1", "G2", "G3", "G4", "G5")
 _SERIES, _TIMES, _CONTROLS = 8, 12, 4
+_MEMORY = 0.5  # the correlation between a wandering gene's successive values
 
 
 def plain_data(seed: int) -> Dataset:
@@ -27,3 +28,18 @@ def plain_data(seed: int) -> Dataset:
     )
     measured = np.abs(values + random.normal(0, 0.1, values.shape))
     return Dataset.build(measured, _GENES, samples, scale="linear")
+
+
+def delayed_data(seed: int, *, backwards: bool = False) -> Dataset:
+    """G2 repeats G1 one step later or, ``backwards``, one step earlier. Every gene wanders at random."""
+    random = np.random.default_rng(seed)
+    steps = random.normal(size=(_SERIES, 2 * _TIMES + 1, len(_GENES)))
+    for time in range(1, steps.shape[1]):
+        steps[:, time] += _MEMORY * steps[:, time - 1]
+    courses = steps[:, 1:].copy()
+    courses[..., 1] = steps[:, :-1, 0] + random.normal(0, 0.1, courses.shape[:2])
+    values = 10 + (courses[:, ::-1] if backwards else courses).reshape(-1, len(_GENES))
+    series, times = np.divmod(np.arange(len(values)), courses.shape[1])
+    names = (f"s{number + 1}" for number in range(len(values)))
+    samples = Samples.build(names, time=times, series=[f"c{number + 1}" for number in series])
+    return Dataset.build(values, _GENES, samples, scale="linear")

@@ -132,6 +132,13 @@ class SelectorContract(WeightedContract[Selector]):
     def scores(self, result: Selection) -> Floats:
         return result.confidence
 
+    @holds(effort=0.2, cause=st.integers(0, 3), seed=strategies.seeds())
+    def keeps_a_plain_signal(self, cause: int, seed: int) -> None:
+        """Where the response equals input `cause` of 4, in 60 rows, that input is kept."""
+        values = np.random.default_rng(seed).uniform(0, 10, (60, 4))
+        kept = self.call(Problem(inputs=Inputs(values), response=values[:, cause].copy()), seed).kept
+        require(cause in kept, f"it kept {kept}")
+
     @holds(usual=True)
     def keeps_the_best_first(self, problem: Problem, seed: int) -> None:
         """Confidence never rises along `kept`."""
