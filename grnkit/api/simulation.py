@@ -12,7 +12,8 @@ import numpy as np
 from grnkit.core import InputError, Registry, from_table, some
 from grnkit.core.errors import checked_seed
 from grnkit.evaluation.simulators.simulator import Simulation, Simulator
-from grnkit.io.writing import atomic_write, write_dataset, write_gold
+from grnkit.io.dataset_files import write_dataset, write_gold
+from grnkit.io.writing import atomic_write
 
 type KeyValue = bool | float | str | Path | Sequence[float | str] | None
 

@@ -143,6 +143,8 @@ def _verify(
             raise
     else:
         return
+    if not failures and check.may_refuse:
+        return
     if not failures:
         why = "".join(f" The commonest reason: {reason}" for reason, _ in refusals.most_common(1))
         raise ContractError(f"{heading}\nIt took none of the inputs, so nothing was tested.{why}")

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, Literal, TypeVar, cast, get_args, get_origin
+from typing import Any, Literal, cast, get_args, get_origin
 
 import attrs
 
 from grnkit.core import Component, InputError, Method, Registry, from_table
 from grnkit.core.recipes.building import field_types
 from grnkit.core.registry import Entry
-
-Kind = TypeVar("Kind", bound=Component)
 
 _FOREST = {"use": "random-forest", "trees": 20}
 # Cheap parts for required fields, by interface. Any other interface gets its first registered component.

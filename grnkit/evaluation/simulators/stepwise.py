@@ -16,7 +16,7 @@ _MOST_VALUES = 50_000_000
 
 
 @attrs.frozen(kw_only=True)
-class Stepwise(Simulator):
+class _Stepwise(Simulator):
     """Series from random starts, in which all genes move at once."""
 
     series: int = attrs.field(default=1, validator=ge(1))
@@ -41,7 +41,7 @@ class Stepwise(Simulator):
 
 
 @attrs.frozen(kw_only=True)
-class RandomlyWired(Stepwise):
+class _RandomlyWired(_Stepwise):
     """Each gene has from 1 to `max_in_degree` regulators, drawn uniformly from the other genes."""
 
     genes: int = attrs.field(default=50, validator=[ge(2), le(50_000)])
@@ -64,7 +64,7 @@ class RandomlyWired(Stepwise):
 
 
 @attrs.frozen(kw_only=True)
-class Ternary(RandomlyWired):
+class Ternary(_RandomlyWired):
     """The MIDNI thesis's first case study: `genes` with levels 0, 1 and 2, and a random table each.
 
     A gene has from 1 to `max_in_degree` regulators, and an independent, uniform next level for each pattern
@@ -93,7 +93,7 @@ class Ternary(RandomlyWired):
 
 
 @attrs.frozen(kw_only=True)
-class Hill(RandomlyWired):
+class Hill(_RandomlyWired):
     """The MIDNI thesis's second case study: real values, with the wiring of `ternary` and Hill functions.
 
         x(t+1) = basal + (1 - basal) * mean over the regulators u of h(u(t)),
@@ -126,7 +126,7 @@ class Hill(RandomlyWired):
 
 
 @attrs.frozen(kw_only=True)
-class Boolean(Stepwise):
+class Boolean(_Stepwise):
     """Trajectories of the Boolean model in a .bnet `file`, with all genes updated at once.
 
     Each of `series` starts at random and has `points` time points. With probability `noise` a gene takes the

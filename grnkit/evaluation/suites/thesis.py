@@ -22,7 +22,7 @@ from grnkit.plugins.models.levels import find_levels
 
 
 @attrs.frozen(kw_only=True)
-class CaseStudy(Suite):
+class _CaseStudy(Suite):
     """Random networks with two series each. The second has weight 0: no method learns from it."""
 
     headline: ClassVar[tuple[str, ...]] = (
@@ -64,7 +64,7 @@ class CaseStudy(Suite):
 
 
 @attrs.frozen(kw_only=True)
-class TernaryStudy(CaseStudy):
+class TernaryStudy(_CaseStudy):
     """The MIDNI thesis's first case study: ternary `networks` of each of these `sizes`, with 30 points.
 
     A second series is hidden from the methods, and gives the held-out accuracy. `varying_recall` leaves out
@@ -106,7 +106,7 @@ class _VaryingRecall(Evaluator):
 
 
 @attrs.frozen(kw_only=True)
-class HillStudy(CaseStudy):
+class HillStudy(_CaseStudy):
     """The MIDNI thesis's second case study: real-valued `networks` of each of these `sizes`, with 30 points.
 
     A second series is hidden from the methods, and gives the held-out accuracy.

@@ -3,28 +3,15 @@
 from typing import Any
 
 from grnkit.core import Component
-from grnkit.testing.contracts import courses, discrete, evaluation, inference, model_parts, solvers
+from grnkit.testing.contracts import courses, discrete, evaluation, files, methods, models, networks, solvers
 from grnkit.testing.contracts.base import Contract
 from grnkit.testing.variants import host_of
 
-CONTRACTS: tuple[type[Contract[Any]], ...] = (
-    courses.SmootherContract,
-    courses.TransformContract,
-    discrete.DiscretizerContract,
-    discrete.SearcherContract,
-    discrete.UpdateRuleContract,
-    evaluation.EvaluatorContract,
-    evaluation.SimulatorContract,
-    evaluation.SuiteContract,
-    inference.CombinerContract,
-    inference.MethodContract,
-    inference.ModelContract,
-    inference.PredictorContract,
-    model_parts.DecayContract,
-    model_parts.PriorSourceContract,
-    model_parts.WeightingContract,
-    solvers.RegressorContract,
-    solvers.SelectorContract,
+CONTRACTS: tuple[type[Contract[Any]], ...] = tuple(
+    terms
+    for module in (courses, discrete, evaluation, files, methods, models, networks, solvers)
+    for terms in vars(module).values()
+    if isinstance(terms, type) and terms.__module__ == module.__name__ and "interface" in vars(terms)
 )
 
 
@@ -33,4 +20,4 @@ def contract_for(component: Component) -> type[Contract[Any]]:
     for terms in CONTRACTS:
         if isinstance(component, terms.interface):
             return terms
-    return inference.PartContract if host_of(component) else Contract
+    return methods.PartContract if host_of(component) else Contract

@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable, Generator, Mapping, Sequence
 from copy import deepcopy
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import attrs
 import tomli
@@ -27,9 +27,6 @@ from grnkit.core import (
 from grnkit.core.execution.threads import Executor, Threads
 from grnkit.testing.values import differences
 from grnkit.testing.variants import registry_with
-
-Kind = TypeVar("Kind", bound=Component)
-Check = TypeVar("Check", bound=Callable[..., None])
 
 ROUNDING = 1e-6
 
@@ -62,21 +59,25 @@ def require_same(first: Any, second: Any, what: str = "result", tolerance: float
         raise Breach(difference)
 
 
-def holds(
+def holds[Check: Callable[..., None]](
     *,
     when: Callable[[Any], bool] = lambda component: True,
     usual: bool = False,
     effort: float = 1,
+    may_refuse: bool = False,
     **strategies: SearchStrategy[Any],
 ) -> Callable[[Check], Check]:
     """Mark a method of a Contract as a property. Its docstring says what is expected.
 
     It is called with a value from each strategy, and with ``usual`` from the contract's ``arguments`` too.
     It is for the components of which ``when`` is true. ``effort`` scales the number of inputs tried.
+    A component that refuses every input fails, unless ``may_refuse`` says that these need not suit it.
     """
 
     def mark(check: Check) -> Check:
-        vars(check).update(when=when, usual=usual, effort=effort, strategies=strategies)
+        vars(check).update(
+            when=when, usual=usual, effort=effort, may_refuse=may_refuse, strategies=strategies
+        )
         return check
 
     return mark
@@ -173,7 +174,7 @@ class Contract[Kind: Component]:
         require_same(before, given, "input", 0)
 
 
-class MatrixContract(Contract[Kind]):
+class MatrixContract[Kind: Component](Contract[Kind]):
     """For an interface that may be given sparse values."""
 
     @holds(usual=True)

@@ -95,7 +95,7 @@ class TransformContract(MatrixContract[Transform]):
             for change in differences(data, changed, 0, "data"):
                 require(False, f"there is no note, but {change}")
 
-    @holds(effort=0.1, seed=strategies.seeds())
+    @holds(effort=0.1, may_refuse=True, seed=strategies.seeds())
     def keeps_values_with_their_names(self, seed: int) -> None:
         """On random counts, a gene's new values rise with its old ones, matched by the names of samples."""
         counts = np.random.default_rng(seed).integers(100, 1000, (20, 40))

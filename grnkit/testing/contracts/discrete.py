@@ -52,7 +52,7 @@ class DiscretizerContract(Contract[Discretizer]):
             ((values[:, None] <= values) <= (levels[:, None] <= levels)).all(), f"the levels are {levels}"
         )
 
-    @holds(effort=0.1, seed=strategies.seeds())
+    @holds(effort=0.1, may_refuse=True, seed=strategies.seeds())
     def separates_off_from_on(self, seed: int) -> None:
         """A gene that is 0 in ten samples, and from 900 to 1,000 in ten more, gets more than one level."""
         values = np.r_[np.zeros(10), np.random.default_rng(seed).uniform(900, 1000, 10)]

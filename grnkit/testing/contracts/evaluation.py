@@ -13,7 +13,7 @@ from grnkit.evaluation.simulators.simulator import Simulation, Simulator
 from grnkit.evaluation.suites.suite import Case, Suite
 from grnkit.testing import strategies
 from grnkit.testing.contracts.base import ROUNDING, Contract, holds, require, require_same
-from grnkit.testing.contracts.inference import reversed_genes
+from grnkit.testing.contracts.networks import reversed_genes
 from grnkit.testing.values import differences
 
 

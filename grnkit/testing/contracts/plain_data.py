@@ -1,8 +1,12 @@
-"""Data with one edge, so plain that any method should find it."""
+"""The data on which Models and Methods are tried. Some has one edge, so plain that any should find it."""
 
+from types import MappingProxyType
+
+import attrs
 import numpy as np
 
-from grnkit.core import Dataset, Samples
+from grnkit.core import Dataset, Samples, dense
+from grnkit.testing import strategies
 
 _GENES = ("G1", "G2", "G3", "G4", "G5")
 _SERIES, _TIMES, _CONTROLS = 8, 12, 4
@@ -43,3 +47,25 @@ def delayed_data(seed: int, *, backwards: bool = False) -> Dataset:
     names = (f"s{number + 1}" for number in range(len(values)))
     samples = Samples.build(names, time=times, series=[f"c{number + 1}" for number in series])
     return Dataset.build(values, _GENES, samples, scale="linear")
+
+
+def _with_a_zero_weight(data: Dataset) -> Dataset:
+    weights = data.samples.weight.copy()
+    if weights.all():
+        weights[len(weights) // 2] = 0
+    return attrs.evolve(data, samples=attrs.evolve(data.samples, weight=weights))
+
+
+def other_unused_values(data: Dataset) -> Dataset:
+    """Put other values in the samples of weight 0, beyond the range of the rest."""
+    values = dense(data.values)
+    unused = (data.samples.weight == 0)[:, None]
+    return attrs.evolve(data, values=np.where(unused, values + np.arange(11, 11 + len(data.genes)), values))
+
+
+PARTLY_UNUSED = (strategies.datasets(min_genes=3) | strategies.seeds().map(plain_data)).map(
+    _with_a_zero_weight
+)
+
+
+DATA_AND_SEED = MappingProxyType({"data": strategies.datasets(), "seed": strategies.seeds()})

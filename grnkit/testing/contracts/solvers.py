@@ -2,17 +2,15 @@
 
 from abc import ABC, abstractmethod
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 import numpy as np
 from hypothesis import strategies as st
 
-from grnkit.core import Array, Bools, Fit, Floats, Inputs, Problem, Regressor, Selection, Selector
+from grnkit.core import Array, Bools, Component, Fit, Floats, Inputs, Problem, Regressor, Selection, Selector
 from grnkit.testing import strategies
-from grnkit.testing.contracts.base import Contract, Kind, MatrixContract, holds, require, require_same
-
-AnyProblem = TypeVar("AnyProblem", bound=Problem)
+from grnkit.testing.contracts.base import Contract, MatrixContract, holds, require, require_same
 
 
 def disturbed[AnyProblem: Problem](
@@ -46,7 +44,7 @@ def require_scores(what: str, scores: Array, problem: Problem) -> None:
     require(not scores[~problem.candidates].any(), f"{what} outside the candidates are not 0: {scores}")
 
 
-class SolverContract(Contract[Kind]):
+class SolverContract[Kind: Component](Contract[Kind]):
     """For an interface that is called with a ``problem``."""
 
     def outcome(self, result: Any, problem: Problem) -> Any:
@@ -58,7 +56,7 @@ class SolverContract(Contract[Kind]):
         require_same(self.outcome(first, problem), self.outcome(second, problem))
 
 
-class WeightedContract(SolverContract[Kind], MatrixContract[Kind], ABC):
+class WeightedContract[Kind: Component](SolverContract[Kind], MatrixContract[Kind], ABC):
     arguments = MappingProxyType({"problem": strategies.problems(), "seed": strategies.seeds()})
 
     @abstractmethod

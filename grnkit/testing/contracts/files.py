@@ -1,0 +1,1 @@
+"""Contracts of Readers and Exporters."""
