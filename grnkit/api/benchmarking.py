@@ -250,7 +250,7 @@ class _Runner:
     def _completed(self, record: Record, case: Case, variant: _Variant, cache: Cache) -> Record:
         title = ", ".join([case.name, *map(str, variant.labels.values()), f"seed {record.seed}"])
         for earlier in self.stored if variant.is_reusable else ():
-            if earlier.repeats(record) and code.unchanged(earlier.code):
+            if earlier.repeats(record) and (earlier.code == variant.code or code.unchanged(earlier.code)):
                 self.announce(f"{title}: done earlier")
                 return attrs.evolve(record, figures=earlier.figures, code=earlier.code)
         self.announce(title)
@@ -261,9 +261,10 @@ class _Runner:
         except InputError as error:
             return attrs.evolve(record, status="unsuited", reason=str(error))
         figures = {**case.facts, **scores, "cpu_seconds": round(time.process_time() - started, 3)}
-        # The run may have imported further modules.
-        state = code.code_state((job.recipe.method, *job.recipe.transforms, *job.evaluators)) | variant.code
-        return attrs.evolve(record, figures=figures, code=state)
+        # A plugin may have imported further modules as it ran.
+        parts = (job.recipe.method, *job.recipe.transforms, *job.evaluators)
+        state = code.code_state(parts) if code.plugin_classes(parts) else {}
+        return attrs.evolve(record, figures=figures, code=state | variant.code)
 
     def _data(self, case: Case) -> Dataset:
         return case.data.take(only_rows(case.data.samples, self.only, case.name))

@@ -130,8 +130,8 @@ def _readable(edges: Any, role: str) -> Any:
     if isinstance(edges, Iterable) and not isinstance(edges, np.ndarray):
         return list(edges)
     raise InputError(
-        f"The {role} is a {type(edges).__name__}, which names no edges. Give a file, or a DataFrame with the"
-        " columns regulator and target, or one with regulators as its index and targets as its columns."
+        f"The {role} is a {type(edges).__name__}, which names no edges. Give a file, a list of pairs, or a"
+        " DataFrame with the columns regulator and target."
     )
 
 

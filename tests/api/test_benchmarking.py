@@ -1,4 +1,5 @@
 import importlib
+import os
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -223,6 +224,7 @@ def restart(studies, monkeypatch):
     for name, text in files.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(text)
+        os.utime(name, (1e9, 1e9))  # written before this process began
     project = '[project]\nname = "lab"\nversion = "1"\nentry-points.grnkit.lab = "lab_method"'
     install(monkeypatch, Path("site").resolve(), Path("lab").resolve(), project)
     monkeypatch.syspath_prepend(Path("shared").resolve())

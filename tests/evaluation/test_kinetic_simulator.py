@@ -52,7 +52,7 @@ def test_the_design_is_what_was_asked_for():
 def test_written_files_read_back_and_other_data_is_never_replaced(tmp_path):
     simulation = grnkit.simulate(genes=5, out=tmp_path)
     grnkit.simulate(genes=5, out=tmp_path)
-    with pytest.raises(InputError, match="already holds other data"):
+    with pytest.raises(InputError, match="holds other data"):
         grnkit.simulate(genes=5, seed=1, out=tmp_path)
 
     assert grnkit.read(tmp_path).to_frame().equals(simulation.data.to_frame())

@@ -29,7 +29,9 @@ NETWORK_FORMS = {
     "edges": lambda network: network.edges(),
     "shuffled": lambda network: network.edges().sample(frac=1, random_state=0),
     "graph": lambda network: network.to_networkx(),
-    "matrix": lambda network: pd.DataFrame(network.scores, network.regulators, network.targets),
+    "matrix": lambda network: pd.DataFrame(
+        network.scores, pd.Index(network.regulators, name="regulator"), network.targets
+    ),
 }
 
 
@@ -110,7 +112,7 @@ def test_a_regulator_without_rna_is_scored_as_a_regulator_and_never_as_a_target(
     scores = np.array([[np.nan, 0.1, 0.2], [0.9, 0.8, 0.3]])
     network = Network(regulators=["A", "complex"], targets="ABC", scores=scores, selected=scores > 0.5)
     data = grnkit.Dataset.build(np.eye(3), "ABC", regulators="A")
-    gold = [("COMPLEX", "A"), ("COMPLEX", "B"), ("A", "COMPLEX")]
+    gold = [("complex", "A"), ("complex", "B"), ("A", "complex")]
 
     found = grnkit.evaluate(network, gold, evaluators="selected", among="all", data=data)
 

@@ -7,7 +7,7 @@ the files on disk and the functions in memory are compared: in a notebook, eithe
 import inspect
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 
@@ -17,7 +17,8 @@ from grnkit.core import Component
 from grnkit.core.keys import digest
 
 _INSTALLED = ("site-packages", "dist-packages")
-_LOADED = "module:"  # starts an entry that is about a module in memory; any other is a path
+# An entry that starts with one of these is about a module in memory, and any other is a path.
+_LOADED, _EDITED = "module:", "edited module:"
 
 
 def plugin_classes(components: Iterable[Component]) -> list[type]:
@@ -37,9 +38,11 @@ def class_digest(kinds: Iterable[type]) -> str:
     return digest([list(_definitions(kind, kind.__module__)) for kind in kinds])
 
 
-def code_state(components: Iterable[Component]) -> dict[str, str]:
+def code_state(components: Sequence[Component]) -> dict[str, str]:
     """Stamp grnkit, the files that the components name, their packages, and the author's other modules."""
-    components = list(components)
+    import psutil
+
+    started = psutil.Process().create_time()
     entries = [str(Path(__file__).parents[2])]
     entries += [str(path.resolve()) for each in components for part in each.walk() for path in _paths(part)]
     kinds = plugin_classes(components)
@@ -47,13 +50,24 @@ def code_state(components: Iterable[Component]) -> dict[str, str]:
         entries += [_LOADED + kind.__module__, *_package_files(kind.__module__)]
     for name, module in list(sys.modules.items()) if kinds else ():
         if name != "__main__" and _is_foreign(name) and _is_editable(module):
-            entries += [_LOADED + name, str(module.__file__)]
+            file = Path(str(module.__file__))
+            is_edited = file.is_file() and file.stat().st_mtime > started
+            entries += [(_EDITED if is_edited else _LOADED) + name, str(file)]
     return {entry: _stamp(entry) for entry in dict.fromkeys(entries)}
 
 
 def unchanged(state: Mapping[str, str]) -> bool:
-    """A module that is not loaded yet will be loaded from its file, which has its own entry."""
-    return all(_stamp(entry) in (stamp, "not loaded") for entry, stamp in state.items())
+    """Whether all that was stamped is as it was.
+
+    A module that is not loaded yet is judged by its file. That will not do if the file was edited while the
+    stamping process ran, since that process may still have held the code from before.
+    """
+    not_loaded = {entry for entry in state if entry.startswith(_LOADED) and _module(entry) is None}
+    return all(_stamp(entry) == state[entry] for entry in state.keys() - not_loaded)
+
+
+def _module(entry: str) -> ModuleType | None:
+    return sys.modules.get(entry.partition(":")[2])
 
 
 def _is_foreign(module: str) -> bool:
@@ -87,9 +101,9 @@ def _package_files(module: str) -> list[str]:
 
 
 def _stamp(entry: str) -> str:
-    if entry.startswith(_LOADED):
-        name = entry.removeprefix(_LOADED)
-        return digest(list(_definitions(sys.modules[name], name))) if name in sys.modules else "not loaded"
+    if entry.startswith((_LOADED, _EDITED)):
+        module = _module(entry)
+        return digest(list(_definitions(module, module.__name__))) if module else "not loaded"
     path = Path(entry)
     files = [path]
     for folder, subfolders, names in path.walk():

@@ -21,9 +21,9 @@ def test_genes_vary_together_in_every_confounded_design_and_no_design_depends_on
 def test_the_confounded_suite_counts_the_selected_edges():
     suite = Confounded(genes=12, regulators=4, designs=("impulse",))
 
-    runs = grnkit.benchmark(suite, ["dbn", "genie3"], workers=1).runs
+    runs = grnkit.benchmark(suite, ["midni", "grnboost2"], workers=1).runs
 
-    assert runs.selected_edges[0] == grnkit.infer(next(suite.cases()).data, "dbn").selected.sum() > 0
+    assert runs.selected_edges[0] == grnkit.infer(next(suite.cases()).data, "midni").selected.sum() > 0
     assert np.isnan(runs.selected_edges[1])
 
 
