@@ -105,7 +105,7 @@ def benchmark(
         raise InputError(f"The number of workers must be 1 or more, but got {workers}.")
     if only not in (None, "series", "steady"):
         raise InputError(f"`only` is 'series' or 'steady', but got {only!r}.")
-    folder = None if out is None else BenchmarkFolder(out)
+    folder = None if out is None else BenchmarkFolder(Path(out).expanduser())
     runner = _Runner(chosen, only, folder.open() if folder else [], workers, progress, announce)
     records: list[Record] = []
     try:

@@ -2,28 +2,15 @@ import ast
 import importlib
 from pathlib import Path
 
-import attrs
 import pytest
 import tomli
 
 import grnkit
-from grnkit.core import Component
 from tests.testing.dream_folder import write_dream4
+from tests.toy_data import cheaper
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PUBLIC = ("grnkit", "grnkit.core", "grnkit.testing", "grnkit.plugins.builtin", "grnkit.evaluation.builtin")
-CEILINGS = {"trees": 30, "repeats": 10, "draws": 4}
-
-
-def cheaper(value):
-    if isinstance(value, tuple):
-        return tuple(map(cheaper, value))
-    if not isinstance(value, Component):
-        return value
-    fields = {field.alias: cheaper(getattr(value, field.name)) for field in attrs.fields(type(value))}
-    return type(value)(
-        **fields | {key: min(fields[key], top) for key, top in CEILINGS.items() if key in fields}
-    )
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +22,7 @@ def dream4(tmp_path_factory):
 def test_an_example_recipe_beats_chance_on_a_dream4_folder(path, dream4):
     (folder, gold), recipe = dream4, grnkit.recipe(path)
 
-    network = grnkit.infer(folder, attrs.evolve(recipe, method=cheaper(recipe.method)), workers=1)
+    network = grnkit.infer(folder, cheaper(recipe), workers=1)
 
     assert recipe.description
     assert grnkit.evaluate(network, gold)["auroc"] > 0.5

@@ -65,7 +65,7 @@ def benchmark(
             announce=lambda title: print(title, file=sys.stderr, flush=True),
         )
     _print_summary(result)
-    with BenchmarkFolder(out).drawing(result) as (alike, scratch):
+    with BenchmarkFolder(out.expanduser()).drawing(result) as (alike, scratch):
         plots = grnkit.report.draw_benchmark(alike, scratch)
     print(f"Wrote {', '.join([RUNS, SUMMARY, *(plot.name for plot in plots)])} to {out}.")
 

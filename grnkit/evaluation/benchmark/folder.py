@@ -26,7 +26,7 @@ RUNS, SUMMARY = "runs.tsv", "summary.tsv"
 
 @attrs.frozen
 class BenchmarkFolder:
-    path: Path = attrs.field(converter=lambda path: Path(path).expanduser())
+    path: Path
 
     @property
     def _store(self) -> Path:

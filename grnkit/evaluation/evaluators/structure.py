@@ -26,7 +26,7 @@ class Structure(Evaluator):
         hits, chosen = (choice.chosen & candidates.truth).sum(axis=0), choice.chosen.sum(axis=0)
         figures = {
             "f1": share(2 * hits.sum(), chosen.sum() + candidates.positives),
-            **_figures(hits.sum(), chosen.sum(), candidates.positives, candidates.total),
+            **_figures(int(hits.sum()), int(chosen.sum()), candidates.positives, candidates.total),
             "precision_chance": share(candidates.positives, candidates.total),
             "structural_accuracy_chance": 1 - share(candidates.positives, candidates.total),
             "chosen_edges": int(chosen.sum()),
@@ -35,7 +35,7 @@ class Structure(Evaluator):
         if pairs.sum() < candidates.total:
             return Evaluation(figures=figures, notes=(*notes, "Figures by in-degree need the whole network."))
         for ending, group in choice.groups():
-            counts = (values[group].sum() for values in (hits, chosen, choice.in_degrees, pairs))
+            counts = (int(values[group].sum()) for values in (hits, chosen, choice.in_degrees, pairs))
             figures |= {name + ending: value for name, value in _figures(*counts).items()}
         return Evaluation(figures=figures, notes=notes)
 

@@ -20,10 +20,10 @@ from grnkit.core import (
     Problem,
     Recipe,
     Run,
-    Task,
     from_table,
     to_table,
 )
+from grnkit.core.execution.blocks import BlockSolver
 from grnkit.core.execution.threads import Executor, Threads
 from grnkit.testing.values import differences
 from grnkit.testing.variants import registry_with
@@ -34,7 +34,7 @@ ROUNDING = 1e-6
 class _Inline(Executor):
     """On inputs this small, starting threads would take longer than the work."""
 
-    def map(self, task: Task, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
+    def map(self, task: BlockSolver, shared: Any, blocks: Sequence[Block]) -> Generator[tuple[Block, Arrays]]:
         for block in blocks:
             yield block, task.solve(shared, block)
 
