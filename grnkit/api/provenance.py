@@ -1,13 +1,15 @@
 """What a result was made from, so that it can be repeated and a changed input is noticed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 import attrs
+import tomli
+import tomli_w
 
-from grnkit.core import Dataset, InputError, some
+from grnkit.core import Dataset, some
 from grnkit.io.options import ReadOptions
 from grnkit.io.results import layout
 from grnkit.io.results.protection import checksum
@@ -35,50 +37,65 @@ def remembered(data: Dataset, options: ReadOptions) -> Dataset:
     return data
 
 
-def options_of(data: Dataset) -> ReadOptions | None:
-    """Return the options that this very Dataset was read with."""
-    origin = _origins.get(data)
-    return origin.options if origin else None
+@attrs.frozen(kw_only=True)
+class Provenance:
+    """The files and options behind one run. Paths are full."""
+
+    files: tuple[Path, ...]  # the data's and the gold standard's
+    checksums: Mapping[str, str]  # of those that are still as they were read
+    options: ReadOptions | None
+    recipe_file: Path | None
+    notes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, data: Dataset, gold: Path | None, recipe: Path | None) -> Self:
+        origin = _origins.get(data)
+        stale = [path for path, stamp in origin.stamps.items() if _stamp(path) != stamp] if origin else []
+        files = tuple(Path(path).absolute() for path in (*data.sources, gold) if path)
+        checksums = {str(path): checksum(path) for path in files if path.is_file() and path not in stale}
+        notes = [f"After the data was read, {some(path.name for path in stale)} changed."] if stale else []
+        recipe = recipe.absolute() if recipe and recipe.is_file() else None
+        if recipe and (changed := _changed_since_result(recipe, checksums)):
+            notes.append(f"This run does not repeat the recipe's own result: {some(changed)} changed since.")
+        options = origin.options if origin else None
+        return cls(files=files, checksums=checksums, options=options, recipe_file=recipe, notes=tuple(notes))
+
+    @property
+    def saved_options(self) -> ReadOptions | None:
+        """The [data] of the saved recipe, which can name files, but not tables that were only in memory."""
+        values = self._given_options().values()
+        in_memory = any(_IN_MEMORY in (value if isinstance(value, list) else [value]) for value in values)
+        return None if in_memory else self.options
+
+    @property
+    def irreplaceable(self) -> tuple[Path, ...]:
+        """A result's own recipe may be run into its folder again, unless comments would be lost with it."""
+        if self.recipe_file is None:
+            return self.files
+        text = self.recipe_file.read_text(encoding="utf-8-sig")
+        is_as_saved = text == tomli_w.dumps(tomli.loads(text))
+        return self.files if is_as_saved else (*self.files, self.recipe_file)
+
+    def record(self) -> dict[str, Any]:
+        """Return the entries of run.json."""
+        recipe_file = self.recipe_file and str(self.recipe_file)
+        return {"inputs": self.checksums, "data_options": self._given_options(), "recipe_file": recipe_file}
+
+    def _given_options(self) -> dict[str, Any]:
+        given = attrs.asdict(self.options, recurse=False) if self.options else {}
+        values = {name: _plain(value) for name, value in given.items()}
+        return {name: value for name, value in values.items() if value not in (None, [])}
 
 
-def changed_since_reading(data: Dataset) -> list[Path]:
-    origin = _origins.get(data)
-    return [path for path, stamp in origin.stamps.items() if _stamp(path) != stamp] if origin else []
-
-
-def described(options: ReadOptions) -> dict[str, Any]:
-    """Return the options that were given, as plain values for run.json."""
-    values = {name: _plain(value) for name, value in attrs.asdict(options, recurse=False).items()}
-    return {name: value for name, value in values.items() if value not in (None, [])}
-
-
-def can_be_saved(options: ReadOptions) -> bool:
-    """A recipe can name files, but not tables that were only in memory."""
-    values = described(options).values()
-    return not any(
-        value == _IN_MEMORY or (isinstance(value, list) and _IN_MEMORY in value) for value in values
-    )
-
-
-def checksums(files: Iterable[Path]) -> dict[str, str]:
-    return {str(path.absolute()): checksum(path) for path in files if path.is_file()}
-
-
-def changed_since_result(recipe: Path | None, inputs: Mapping[str, str]) -> list[str]:
-    """If this is a result's own recipe, say which inputs are no longer what that result was made from."""
-    if recipe is None or recipe.name != layout.RECIPE:
+def _changed_since_result(recipe: Path, checksums: Mapping[str, str]) -> list[str]:
+    """If this is a result's own recipe, name the inputs that are no longer what that result was made from."""
+    if recipe.name != layout.RECIPE or not layout.holds_result(recipe.parent):
         return []
-    try:
-        earlier = Result(recipe.parent).record["inputs"]
-    except InputError:
-        return []
+    earlier = Result(recipe.parent).record["inputs"]
     # Compared by name, since format 1 holds paths as they were typed.
     names = {Path(path).name for path in earlier}
-    changed = [Path(path).name for path, digest in inputs.items() if digest not in earlier.values()]
-    changed = [name for name in changed if name in names]
-    if not changed:
-        return []
-    return [f"This run does not repeat the recipe's own result: {some(changed)} changed after it was made."]
+    new = [Path(path).name for path, digest in checksums.items() if digest not in earlier.values()]
+    return [name for name in new if name in names]
 
 
 def _absolute(value: Any) -> Any:

@@ -3,15 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 import numpy as np
 
 from grnkit.core.arrays import Array, Bools, Floats, Ints, Matrix, as_matrix, column, read_only
 from grnkit.core.names import positions
-
-Encoded = TypeVar("Encoded")
 
 
 class Inputs:
@@ -24,7 +22,7 @@ class Inputs:
         self._encodings: dict[Callable[[Matrix], Any], Any] = {}
         self._lock = RLock()
 
-    def encoded(self, encode: Callable[[Matrix], Encoded]) -> Encoded:
+    def encoded[Encoded](self, encode: Callable[[Matrix], Encoded]) -> Encoded:
         """Return ``encode(values)``, computed once for all targets and threads."""
         with self._lock:
             if encode not in self._encodings:

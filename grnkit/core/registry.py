@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import attrs
 import pluggy
@@ -13,9 +13,6 @@ import pluggy
 from grnkit.core import hooks
 from grnkit.core.component import Component
 from grnkit.core.errors import InputError, did_you_mean
-
-Item = TypeVar("Item")
-Kind = TypeVar("Kind", bound=Component)
 
 
 class PluginWarning(UserWarning):
@@ -64,12 +61,12 @@ class Registry:
                 _add(recipes, path.stem, Entry(path, package, version), f"recipe {path.stem!r}")
         return cls(components=components, recipes=recipes, failures=failures)
 
-    def of(self, interface: type[Kind]) -> dict[str, type[Kind]]:
+    def of[Kind: Component](self, interface: type[Kind]) -> dict[str, type[Kind]]:
         """Return the components of one interface, by name."""
         items = (entry.item for entry in self.components.values())
         return {kind.name: kind for kind in items if issubclass(kind, interface)}
 
-    def component(self, interface: type[Kind], name: str) -> type[Kind]:
+    def component[Kind: Component](self, interface: type[Kind], name: str) -> type[Kind]:
         known = self.of(interface)
         if found := known.get(name) or known.get(name.strip().lower()):
             return found

@@ -82,6 +82,19 @@ def test_help_imports_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
 
 
+@pytest.mark.parametrize("delay", [0, 0.2, 0.6])
+def test_ctrl_c_while_starting_prints_no_traceback(data, tmp_path, delay):
+    command = [sys.executable, "-m", "grnkit", "run", "kimura2020", "--data", data, "-o", tmp_path / "out"]
+    # The first line of the log of imports that names typer shows that our own code has started.
+    with subprocess.Popen([command[0], "-Ximporttime", *command[1:]], stderr=subprocess.PIPE) as process:
+        next(line for line in process.stderr if b"typer" in line)
+        time.sleep(delay)
+        process.send_signal(signal.SIGINT)
+        said = process.stderr.read()
+
+    assert (process.returncode, b"Traceback" in said, b"Interrupted" in said) == (1, False, True)
+
+
 def test_a_stopped_run_continues_to_the_identical_result(data, tmp_path):
     arguments = [
         "run",

@@ -31,7 +31,7 @@ def run(
 ) -> None:
     """Infer a network. Without -o, a recipe NAME writes to NAME-result."""
     from grnkit.api.checking import describe
-    from grnkit.api.inference import Job
+    from grnkit.api.job import Job
     from grnkit.cli.progress import shown_progress
     from grnkit.cli.text import print_notes, print_scores, say
     from grnkit.core.recipes.document import parse_settings

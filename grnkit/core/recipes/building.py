@@ -13,7 +13,7 @@ from grnkit.core.component import Component
 from grnkit.core.errors import InputError, did_you_mean
 from grnkit.core.recipes.document import (
     Keys,
-    Table,
+    TomlTable,
     check_size,
     follow,
     is_reference,
@@ -33,7 +33,7 @@ class RecipeError(InputError):
 class Builder:
     """Builds the values of one document, following its references."""
 
-    def __init__(self, document: Table, registry: Registry, source: str, folder: Path) -> None:
+    def __init__(self, document: TomlTable, registry: Registry, source: str, folder: Path) -> None:
         self._document, self._registry, self._source, self._folder = document, registry, source, folder
         self._open: list[Keys] = []
         self._values = 0
@@ -110,7 +110,7 @@ class Builder:
             return self._instance(origin, value, keys, {})
         raise InputError(f"Expected {describe_type(kind)}, but got {value!r}.")
 
-    def _component(self, interface: type[Component], table: Table, keys: Keys, default: Any) -> Any:
+    def _component(self, interface: type[Component], table: TomlTable, keys: Keys, default: Any) -> Any:
         use = slot(table, "use")
         settings = {key: value for key, value in table.items() if key != use}
         if use is not None:
@@ -123,7 +123,7 @@ class Builder:
             type(default), settings, keys, {f.alias: getattr(default, f.name) for f in fields}
         )
 
-    def _instance(self, kind: type, table: Table, keys: Keys, given: dict[str, Any]) -> Any:
+    def _instance(self, kind: type, table: TomlTable, keys: Keys, given: dict[str, Any]) -> Any:
         fields, hints = {spelling(f.name): f for f in attrs.fields(kind)}, field_types(kind)
         owner = repr(kind.name) if issubclass(kind, Component) else "This table"
         if len({spelling(key) for key in table}) < len(table):

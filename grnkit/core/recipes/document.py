@@ -9,7 +9,7 @@ import tomli
 from grnkit.core.errors import InputError, did_you_mean
 from grnkit.core.registry import Registry
 
-type Table = dict[str, Any]
+type TomlTable = dict[str, Any]
 type Keys = tuple[str, ...]
 
 MAX_BYTES = 1_000_000
@@ -39,7 +39,7 @@ def slot(container: Any, key: str) -> Any:
     return None
 
 
-def follow(document: Table, keys: Keys, hops: int = 0) -> tuple[Keys, Any]:
+def follow(document: TomlTable, keys: Keys, hops: int = 0) -> tuple[Keys, Any]:
     """Return where a key path really ends, through any references, and the value there."""
     if hops > MAX_DEPTH:
         raise InputError(f"The reference '@{'.'.join(keys)}' refers to itself.")
@@ -64,7 +64,7 @@ def locate(name: str | Path, registry: Registry, folder: Path = Path()) -> Path:
     return registry.recipe(name)
 
 
-def read_document(path: Path) -> Table:
+def read_document(path: Path) -> TomlTable:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: a recipe may be {MAX_BYTES:,} bytes at most.")
@@ -77,9 +77,9 @@ def read_document(path: Path) -> Table:
         raise InputError(f"{path}: this is not valid TOML: {error}") from error
 
 
-def _joined(table: Table) -> Table:
+def _joined(table: TomlTable) -> TomlTable:
     """Make one table of [Method] and [method.regressor]."""
-    joined: Table = {}
+    joined: TomlTable = {}
     for key, value in table.items():
         twin = slot(joined, key) if isinstance(value, dict) else None
         if twin is not None and isinstance(joined[twin], dict) and not joined[twin].keys() & value.keys():
@@ -93,10 +93,10 @@ class Importer:
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
-        self._documents: dict[Path, Table | None] = {}  # None while a file is being read
+        self._documents: dict[Path, TomlTable | None] = {}  # None while a file is being read
         self._values = 0
 
-    def document(self, path: Path) -> Table:
+    def document(self, path: Path) -> TomlTable:
         key = path.resolve()
         if key not in self._documents:
             self._documents[key] = None
@@ -122,7 +122,7 @@ class Importer:
         except InputError as error:
             raise InputError(f"{path}: {'.'.join(keys)}: {error}") from error
 
-    def _copy(self, source: Table, wanted: Keys, destination: Keys) -> Any:
+    def _copy(self, source: TomlTable, wanted: Keys, destination: Keys) -> Any:
         origin, table = follow(source, wanted)
         homes = {origin: destination}  # where each table of the source now lives
 
@@ -181,7 +181,7 @@ def parse_value(text: str) -> Any:
     return text
 
 
-def apply_settings(document: Table, settings: Mapping[str, Any], importer: Importer) -> None:
+def apply_settings(document: TomlTable, settings: Mapping[str, Any], importer: Importer) -> None:
     """Override keys in place. A setting that reaches through a reference changes only that use of it."""
     for dotted, value in settings.items():
         keys, container = split_keys(dotted), document

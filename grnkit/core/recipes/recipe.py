@@ -13,7 +13,7 @@ from grnkit.core.interfaces.courses import Transform
 from grnkit.core.interfaces.evaluation import Evaluator
 from grnkit.core.interfaces.inference import Method
 from grnkit.core.recipes.building import Builder, field_types, to_table
-from grnkit.core.recipes.document import Importer, Table, apply_settings, locate, read_document, spelling
+from grnkit.core.recipes.document import Importer, TomlTable, apply_settings, locate, read_document, spelling
 from grnkit.core.registry import Registry
 
 _TOP_LEVEL = ("description", "citation", "seed", "transforms", "data", "evaluate", "method")
@@ -36,8 +36,8 @@ class Recipe:
     evaluate: EvaluateOptions = attrs.Factory(EvaluateOptions)
     data: Any = None  # the options of whichever reader the caller named
     # The source tables, and what was built at each top-level key: saving keeps references by them.
-    written: Table = attrs.field(factory=dict, eq=False, repr=False)
-    shared_tables: Table = attrs.field(factory=dict, eq=False, repr=False)
+    written: TomlTable = attrs.field(factory=dict, eq=False, repr=False)
+    shared_tables: TomlTable = attrs.field(factory=dict, eq=False, repr=False)
 
     @classmethod
     def load(
@@ -59,7 +59,7 @@ class Recipe:
             document = importer.document(path)
         apply_settings(document, settings or {}, importer)
         builder = Builder(document, registry, str(name), path.parent)
-        kinds = {**field_types(cls), "data": data_options}
+        kinds = {**field_types(Recipe), "data": data_options}
         written = {spelling(key): value for key, value in document.items()}
         if len(written) < len(document):
             raise InputError(f"{name}: a table is given twice, in different spellings.")
@@ -77,9 +77,9 @@ class Recipe:
 
     def changed(self, settings: Mapping[str, Any], registry: Registry) -> Self:
         """Apply settings to the objects of this recipe, which need not be registered."""
-        document: Table = {}
+        document: TomlTable = {}
         apply_settings(document, settings, Importer(registry))
-        builder, kinds = Builder(document, registry, self.name, Path()), field_types(type(self))
+        builder, kinds = Builder(document, registry, self.name, Path()), field_types(Recipe)
         changes = {}
         for key, value in document.items():
             if key not in _TOP_LEVEL or key == "data":
