@@ -1,13 +1,13 @@
 """How every kernel is compiled, and how kernels see arrays.
 
-Decorate a function with `kernel` if Python calls it, and with `inlined` or `outlined` if only kernels do.
-All three divide by zero as numpy does, without raising.
+Decorate a function with `kernel` if Python calls it, and with `inlined` or `outlined` if only kernels do:
+Python cannot call those. All divide by zero as numpy does, without raising.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -31,9 +31,9 @@ primitive: Any = intrinsic
 _compile: Any = partial(njit, error_model="numpy", no_cfunc_wrapper=True)
 
 
-def kernel[Function: Callable[..., Any]](function: Function, *, fastmath: bool = False) -> Function:
-    """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    compiled = _compile(function, nogil=True, fastmath=fastmath)
+def kernel[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
+    """Compile a function that Python calls, with numba's `options`. It releases the GIL, and is cached."""
+    compiled = _compile(function, nogil=True, **options)
     if is_jitted(compiled):  # it is not under NUMBA_DISABLE_JIT
         compiled._cache = KernelCache(function)
     return compiled
@@ -42,6 +42,11 @@ def kernel[Function: Callable[..., Any]](function: Function, *, fastmath: bool =
 def fastmath_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A `kernel` that may reorder sums and assume that no value is NaN, as may the functions it calls."""
     return kernel(function, fastmath=True)
+
+
+def vector_kernel[Function: Callable[..., Any]](function: Function) -> Function:
+    """A `kernel` written in `lanes`. LLVM need not unroll or vectorise it, and takes half as long."""
+    return kernel(function, pipeline_class=_QuickCompiler)
 
 
 def inlined[Function: Callable[..., Any]](function: Function) -> Function:
@@ -54,6 +59,20 @@ def outlined[Function: Callable[..., Any]](function: Function) -> Function:
     return _compile(function, no_cpython_wrapper=True, pipeline_class=_PartCompiler)
 
 
+class _QuickCompiler(Compiler):
+    """Optimises at LLVM's level 1, which numba allows only for a whole process."""
+
+    library_class: Any = JITCodeLibrary
+
+    def define_pipelines(self) -> Any:
+        usual = self.state.targetctx.codegen()
+        quick = copy(usual)
+        quick._pass_builder = lambda opt=1, **_: usual._pass_builder(opt=min(opt, 1), loop_vectorize=False)
+        self.state.library = self.library_class(quick, self.state.func_id.func_qualname)
+        self.state.library.enable_object_caching()
+        return super().define_pipelines()
+
+
 class _PartLibrary(JITCodeLibrary):
     """Code that is optimised and made executable only within the kernel that calls it.
 
@@ -64,39 +83,35 @@ class _PartLibrary(JITCodeLibrary):
         pass
 
     def _finalize_final_module(self) -> None:
+        self.codegen.set_env = lambda *_: None  # it would write to the executable code
         self._finalized = True
 
-    @property
-    def codegen(self) -> Any:
-        codegen = copy(super().codegen)
-        codegen.set_env = lambda *_: None  # would write to the executable code
-        return codegen
+
+class _PartCompiler(_QuickCompiler):
+    library_class = _PartLibrary
 
 
-class _PartCompiler(Compiler):
-    def define_pipelines(self) -> Any:
-        self.state.library = _PartLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
-        return super().define_pipelines()
-
-
-class _CompileListener(event.Listener):
-    def __init__(self, notify: Callable[[], None]) -> None:
-        self._notify, self._notified = notify, False
+class _Listener(event.Listener):
+    def __init__(self, notify: Callable[[], object], *, at_end: bool) -> None:
+        self._notify, self._at_end = notify, at_end
 
     def on_start(self, _: event.Event) -> None:
-        if not self._notified:
-            self._notified = True
+        if not self._at_end:
             self._notify()
 
     def on_end(self, _: event.Event) -> None:
-        pass
+        if self._at_end:
+            self._notify()
 
 
-@contextmanager
-def on_compiling(notify: Callable[[], None]) -> Iterator[None]:
+def on_compiling(notify: Callable[[], object]) -> AbstractContextManager[object]:
     """Within this block, call `notify` the first time that a kernel is not found in the cache."""
-    with event.install_listener("numba:compile", _CompileListener(notify)):
-        yield
+    return event.install_listener("numba:compile", _Listener(cache(notify), at_end=False))
+
+
+def on_ready(notify: Callable[[], object]) -> AbstractContextManager[object]:
+    """Within this block, call `notify` from any thread that has waited for a kernel to compile or load."""
+    return event.install_listener("numba:compiler_lock", _Listener(notify, at_end=True))
 
 
 @primitive

@@ -3,15 +3,15 @@
 import numpy as np
 
 from grnkit.core import Array, Floats, Ints
-from grnkit.kernels.compiling import kernel
+from grnkit.kernels.compiling import kernel, outlined
 
 STRICT, MAJORITY, GATE = range(3)
 
 
-@kernel
+@outlined
 def _count(levels: Array, rows: Ints, outcomes: Array, first: int, last: int, counts: Array) -> None:
     """Set counts[level, outcome, column] from rows[first:last]."""
-    counts[:] = 0
+    counts.fill(0)
     for at in range(first, last):
         row = levels[rows[at]]
         for level in range(len(counts)):
@@ -20,7 +20,7 @@ def _count(levels: Array, rows: Ints, outcomes: Array, first: int, last: int, co
                 line[column] += row[column] == level
 
 
-@kernel
+@outlined
 def _new_counts(levels: Array, outcomes: Array) -> Array:
     top = 0
     for level in levels.ravel():
@@ -30,7 +30,12 @@ def _new_counts(levels: Array, outcomes: Array) -> Array:
 
 @kernel
 def mutual_information(levels: Array, rows: Ints, outcomes: Array) -> Floats:
-    """Return, per column, the plug-in estimate in nats between levels[rows, column] and ``outcomes``."""
+    """Return, per column, the plug-in estimate in nats between levels[rows, column] and ``outcomes``.
+
+    With f(n) = n ln n, and n_xy of the N rows at level x and outcome y,
+
+        N I = f(N) - sum_y f(n_y) - sum_x f(n_x) + sum_xy f(n_xy).
+    """
     counts, total = _new_counts(levels, outcomes), len(rows)
     _count(levels, rows, outcomes, 0, total, counts)
     terms = np.zeros(total + 1)
@@ -56,16 +61,16 @@ def mutual_information(levels: Array, rows: Ints, outcomes: Array) -> Floats:
 def explained_rows(
     levels: Array, rows: Ints, outcomes: Array, cells: Ints, family: int
 ) -> tuple[Array, Array]:
-    """Per column, split the cells by its levels. Count the rows that a rule explains, and the patterns seen.
+    """Per column, split the cells by its levels. Count the rows that a rule explains, and the patterns.
 
-    ``cells`` is sorted. A GATE gives one seen pattern one level, and all other patterns another.
+    ``cells`` is sorted. A GATE gives one observed pattern one level, and all other patterns another.
     """
     counts, width = _new_counts(levels, outcomes), levels.shape[1]
     classes = counts.shape[1]
     totals = np.zeros(classes, np.int32)
     for outcome in outcomes:
         totals[outcome] += 1
-    explained, seen = np.zeros(width, np.int32), np.zeros(width, np.int32)
+    explained, observed = np.zeros(width, np.int32), np.zeros(width, np.int32)
     size, most = np.empty(width, np.int32), np.empty(width, np.int32)
     first = 0
     for last in range(1, len(rows) + 1):
@@ -74,14 +79,15 @@ def explained_rows(
         _count(levels, rows, outcomes, first, last, counts)
         first = last
         for level in range(len(counts)):
-            size[:], most[:] = 0, 0
+            size.fill(0)
+            most.fill(0)
             for outcome in range(classes):
                 line = counts[level, outcome]
                 for column in range(width):
                     size[column] += line[column]
                     most[column] = max(most[column], line[column])
             for column in range(width):
-                seen[column] += size[column] > 0
+                observed[column] += size[column] > 0
             if family != GATE:
                 for column in range(width):
                     explained[column] += most[column] * (
@@ -95,4 +101,4 @@ def explained_rows(
                         for column in range(width):
                             right = (rest + won[column] - lost[column]) * (size[column] > 0)
                             explained[column] = max(explained[column], right)
-    return explained, seen
+    return explained, observed

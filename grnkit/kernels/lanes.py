@@ -298,6 +298,12 @@ def count_bits(_: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
 
 
+@primitive
+def count_bits_by_lane(_: Any, vector: Any) -> Any:
+    name = f"llvm.ctpop.v{LANES}i32"
+    return INTEGERS(INTEGERS), lambda _, builder, __, args: _call(builder, name, INTEGERS.llvm, args[0])
+
+
 # Operators
 
 Emit = Callable[[Any, Any, Any], Any]

@@ -10,11 +10,13 @@ from grnkit.kernels.lanes import LANES, lane_numbers, splat, store, to_floats, t
 from grnkit.kernels.trees.randomness import random_below, random_bits, random_unit, random_units
 
 
-class Deck(NamedTuple):
+class ColumnSampler(NamedTuple):
+    """Draws, at each node and without replacement, the columns that it tries (Breiman's mtry)."""
+
     size: int  # how many columns the pool holds
-    hand: int  # how many of them a node draws
-    deals_all: bool  # then `drawn` never changes: `hand` columns, twins included, in rising order
-    paired: bool  # a drawn column brings its twin
+    mtry: int  # how many of them a node draws
+    takes_all: bool  # then `drawn` never changes: `mtry` columns, twins included, in rising order
+    has_twins: bool  # a drawn column brings its twin
     place_mask: int  # enough bits for any place in `drawn`
     sources: int  # how many priors there are; with none, draws are uniform
     pool: Pointer  # uint32
@@ -27,19 +29,19 @@ class Deck(NamedTuple):
     picked_weights: Pointer  # float64, scratch
 
 
-def make_deck(pool: Ints, hand: int, priors: Floats | None, twins: Ints | None) -> Deck:
-    """Deal `hand` columns of `pool` to each node. Priors (sources x columns) and twins go by column."""
+def make_sampler(pool: Ints, mtry: int, priors: Floats | None, twins: Ints | None) -> ColumnSampler:
+    """Let each node draw `mtry` columns of `pool`. Priors (sources x columns) and twins go by column."""
     size = len(pool)
     priors = priors if size else None
-    deals_all = hand >= size and priors is None
-    everyone = pool if twins is None else np.flatnonzero(np.bincount(np.concatenate([pool, twins[pool]])))
+    takes_all = mtry >= size and priors is None
+    all_columns = pool if twins is None else np.flatnonzero(np.bincount(np.concatenate([pool, twins[pool]])))
     drawn = aligned(2 * size, np.uint32)
-    drawn[: len(everyone)] = everyone
-    return Deck(
+    drawn[: len(all_columns)] = all_columns
+    return ColumnSampler(
         size=size,
-        hand=len(everyone) if deals_all else min(hand, size),
-        deals_all=deals_all,
-        paired=twins is not None,
+        mtry=len(all_columns) if takes_all else min(mtry, size),
+        takes_all=takes_all,
+        has_twins=twins is not None,
         place_mask=(1 << (2 * size).bit_length()) - 1,
         sources=0 if priors is None else len(priors),
         pool=pool.astype(np.uint32),
@@ -54,9 +56,8 @@ def make_deck(pool: Ints, hand: int, priors: Floats | None, twins: Ints | None) 
 def _sum_trees(priors: Floats) -> Floats:
     size, top = priors.shape[1], priors.max(axis=1, keepdims=True)
     sums = np.zeros((len(priors), 2 * size))
-    sums[:, size:] = np.divide(
-        priors, top, out=np.ones(priors.shape), where=top > 0
-    )  # no preference: uniform
+    # A prior that is zero throughout has no preference, and so is uniform.
+    sums[:, size:] = np.divide(priors, top, out=np.ones(priors.shape), where=top > 0)
     while size > 1:
         first = (size + 1) // 2
         sums[:, first:size] = sums[:, 2 * first : 2 * size : 2] + sums[:, 2 * first + 1 : 2 * size : 2]
@@ -75,68 +76,69 @@ def _set_weight(sums: Pointer, base: int, leaf: int, weight: float) -> None:
 
 
 @outlined
-def _draw_by_prior(deck: Deck, hand: int, state: Pointer) -> int:
+def _draw_by_prior(sampler: ColumnSampler, mtry: int, state: Pointer) -> int:
     """Pick one prior, then columns in proportion to it, without replacement, while any has weight."""
-    sums, base, count = deck.sums, 2 * deck.size * random_below(state, deck.sources), 0
-    if deck.hand == deck.size:  # every node takes all, so their order is of no account
-        for k in range(deck.size):
-            deck.drawn[count] = deck.pool[k]
-            count += sums[base + deck.size + k] > 0
+    sums, count = sampler.sums, 0
+    base = 2 * sampler.size * random_below(state, sampler.sources)
+    if sampler.mtry == sampler.size:  # every node takes all, so their order is of no account
+        for k in range(sampler.size):
+            sampler.drawn[count] = sampler.pool[k]
+            count += sums[base + sampler.size + k] > 0
         return count
-    while count < hand and sums[base + 1] > 0:
+    while count < mtry and sums[base + 1] > 0:
         at, mass = 1, random_unit(state) * sums[base + 1]
-        while at < deck.size:
+        while at < sampler.size:
             left = sums[base + 2 * at]
             go_right = (mass >= left) & (sums[base + 2 * at + 1] > 0)
-            at, mass = 2 * at + go_right, mass - left * go_right
-        deck.drawn[count] = deck.pool[at - deck.size]
-        deck.picks[count], deck.picked_weights[count] = at, sums[base + at]
+            at = 2 * at + go_right
+            mass -= left * go_right
+        sampler.drawn[count] = sampler.pool[at - sampler.size]
+        sampler.picks[count], sampler.picked_weights[count] = at, sums[base + at]
         _set_weight(sums, base, at, 0.0)
         count += 1
     for k in range(count):
-        _set_weight(sums, base, i64(deck.picks[k]), deck.picked_weights[k])
+        _set_weight(sums, base, i64(sampler.picks[k]), sampler.picked_weights[k])
     return count
 
 
 @inlined
-def _swap_in(deck: Deck, k: int, pick: int) -> int:
+def _swap_in(sampler: ColumnSampler, k: int, pick: int) -> int:
     """One step of a Fisher-Yates shuffle of the pool."""
-    column = deck.pool[pick]
-    deck.pool[pick] = deck.pool[k]
-    deck.pool[k] = column
+    column = sampler.pool[pick]
+    sampler.pool[pick] = sampler.pool[k]
+    sampler.pool[k] = column
     return column
 
 
 @inlined
-def deal(deck: Deck, hand: int, state: Pointer) -> int:
-    """Draw `hand` columns into `deck.drawn`, each beside its twin, and return how many are there."""
-    if deck.deals_all:
-        return deck.hand
-    if deck.sources:
-        hand = _draw_by_prior(deck, hand, state)
+def draw_columns(sampler: ColumnSampler, mtry: int, state: Pointer) -> int:
+    """Draw `mtry` columns into `sampler.drawn`, each beside its twin, and return how many are there."""
+    if sampler.takes_all:
+        return sampler.mtry
+    if sampler.sources:
+        mtry = _draw_by_prior(sampler, mtry, state)
     else:
-        for at in range(0, hand, LANES):
+        for at in range(0, mtry, LANES):
             place = lane_numbers() + at
-            store(
-                deck.picks, at, place + to_integers(random_units(state) * to_floats(splat(deck.size) - place))
-            )
-        for k in range(hand):
-            deck.drawn[k] = _swap_in(deck, k, deck.picks[k])
-    if not deck.paired:
-        return hand
+            remaining = to_floats(splat(sampler.size) - place)
+            store(sampler.picks, at, place + to_integers(random_units(state) * remaining))
+        for k in range(mtry):
+            sampler.drawn[k] = _swap_in(sampler, k, sampler.picks[k])
+    if not sampler.has_twins:
+        return mtry
     flip = random_bits(state) & 1
-    for k in range(hand - 1, -1, -1):
-        column = deck.drawn[k]
-        deck.drawn[2 * k + flip], deck.drawn[2 * k + 1 - flip] = column, deck.twins[column]
-    return 2 * hand
+    for k in range(mtry - 1, -1, -1):
+        column = sampler.drawn[k]
+        sampler.drawn[2 * k + flip], sampler.drawn[2 * k + 1 - flip] = column, sampler.twins[column]
+    return 2 * mtry
 
 
 @inlined
-def deal_next(deck: Deck, k: int, state: Pointer) -> tuple[int, int]:
+def draw_next(sampler: ColumnSampler, k: int, state: Pointer) -> tuple[int, int]:
     """The k-th column of a uniform shuffle, and its twin (or itself again), in random order."""
-    column = twin = i64(_swap_in(deck, k, k + random_below(state, deck.size - k)))
-    if deck.paired:
-        twin = i64(deck.twins[column])
+    column = twin = i64(_swap_in(sampler, k, k + random_below(state, sampler.size - k)))
+    if sampler.has_twins:
+        twin = i64(sampler.twins[column])
         change = (twin - column) * (random_bits(state) & 1)
         column, twin = column + change, twin - change
     return column, twin

@@ -1,4 +1,6 @@
-"""Turn a matrix, dense or sparse, into a Table. Equal numbers give equal tables, however they are stored."""
+"""Turn a matrix into EncodedInputs. Equal numbers give equal encodings, whether dense or sparse."""
+
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,25 +8,26 @@ from numpy.typing import NDArray
 from grnkit.core import Floats, Ints, Matrix, is_sparse
 from grnkit.kernels.compiling import aligned
 from grnkit.kernels.lanes import LANES
-from grnkit.kernels.trees.table import MAX_LEVELS, Table
+from grnkit.kernels.trees.inputs import MAX_LEVELS, EncodedInputs
 
 _SPARSE_BELOW = 0.25  # share of cells that are not zero
 
 
-def for_best_cuts(matrix: Matrix) -> Table:
+def for_best_cuts(matrix: Matrix) -> EncodedInputs:
     return _encode(matrix, ranked=True)
 
 
-def for_random_cuts(matrix: Matrix) -> Table:
+def for_random_cuts(matrix: Matrix) -> EncodedInputs:
     return _encode(matrix, ranked=False)
 
 
-def empty_table(rows: int, columns: int, stored: int, *, sparse: bool, ranked: bool) -> Table:
-    """Room for a table with `stored` cells that are not zero."""
-    stride, column_stride = (2 if sparse else 32) * -(-columns // 32), 2 * -(-rows // 32) * sparse
+def allocate(rows: int, columns: int, stored: int, *, sparse: bool, ranked: bool) -> EncodedInputs:
+    """Room for inputs with `stored` cells that are not zero."""
+    stride = (2 if sparse else 32) * ceil(columns / 32)
+    column_stride = 2 * ceil(rows / 32) if sparse else 0
     by_row = columns + stored if sparse else rows * stride
     ordered = (stored + 2 * LANES * columns) * ranked
-    return Table(
+    return EncodedInputs(
         rows=rows,
         columns=columns,
         stride=stride,
@@ -42,33 +45,35 @@ def empty_table(rows: int, columns: int, stored: int, *, sparse: bool, ranked: b
     )
 
 
-def _encode(matrix: Matrix, *, ranked: bool) -> Table:
+def _encode(matrix: Matrix, *, ranked: bool) -> EncodedInputs:
     rows, columns = matrix.shape
     in_row = (matrix != 0).sum(axis=1)
     stored = int(in_row.sum())
     sparse = stored < _SPARSE_BELOW * rows * columns
-    table, next_slot = empty_table(rows, columns, stored, sparse=sparse, ranked=ranked), columns
+    inputs = allocate(rows, columns, stored, sparse=sparse, ranked=ranked)
+    next_slot = columns  # the first slots hold each column's zero
     next_in_row = columns + np.cumsum(in_row) - in_row
     for column in range(columns):
         at, exact = _nonzeros(matrix, column)
         values = _to_float32(exact, has_zeros=len(at) < rows)
         if sparse:
-            _write_indexes(table, column, at, next_slot, next_in_row)
+            _write_indexes(inputs, column, at, next_slot, next_in_row)
             slots, row_slots = next_slot + np.arange(len(at)), next_in_row[at]
-            zeros, next_slot = slice(column, column + 1), next_slot + len(at)
+            zeros = slice(column, column + 1)
+            next_slot += len(at)
             next_in_row[at] += 1
         else:
-            slots, row_slots = column * rows + at, at * table.stride + column
-            zeros = slice(column, rows * table.stride, table.stride)
-        table.values[slots] = values
+            slots, row_slots = column * rows + at, at * inputs.stride + column
+            zeros = slice(column, rows * inputs.stride, inputs.stride)
+        inputs.values[slots] = values
         if ranked:
             rising = np.argsort(values, kind="stable")  # so a walk through equal values goes through memory
-            ranks, table.ranks[zeros] = _rank(values[rising])
-            table.ranks[row_slots[rising]] = ranks
-            _write_runs(table, column, at[rising], values[rising])
+            ranks, inputs.ranks[zeros] = _rank(values[rising])
+            inputs.ranks[row_slots[rising]] = ranks
+            _write_runs(inputs, column, at[rising], values[rising])
         else:
-            table.row_values[row_slots] = values
-    return table
+            inputs.row_values[row_slots] = values
+    return inputs
 
 
 def _nonzeros(matrix: Matrix, column: int) -> tuple[Ints, Floats]:
@@ -87,18 +92,19 @@ def _to_float32(values: Floats, *, has_zeros: bool) -> NDArray[np.float32]:
         # In scaled single-cell data most cells hold the least value. As zeros they cost nothing.
         mostly_least = 2 * np.count_nonzero(values == values.min()) > values.size
         values = values - values[(values if mostly_least else np.abs(values)).argmin()]
-    if not np.isfinite(unit := np.abs(values).max(initial=0)):
+    unit = np.abs(values).max(initial=0)
+    if not np.isfinite(unit):
         raise ValueError("the inputs hold NaN or infinity")
     return (values / (unit or 1)).astype(np.float32)
 
 
-def _write_indexes(table: Table, column: int, at: Ints, first_slot: int, next_in_row: Ints) -> None:
-    is_stored = np.zeros(16 * table.column_stride, bool)
+def _write_indexes(inputs: EncodedInputs, column: int, at: Ints, first_slot: int, next_in_row: Ints) -> None:
+    is_stored = np.zeros(16 * inputs.column_stride, bool)
     is_stored[at] = True
-    entries = table.column_index.reshape(table.columns, -1, 2)[column]
+    entries = inputs.column_index.reshape(inputs.columns, -1, 2)[column]
     entries[:, 0] = np.packbits(is_stored, bitorder="little").view("<u4")
     entries[:, 1] = first_slot + np.searchsorted(at, 32 * np.arange(len(entries)))
-    entries = table.row_index[: table.rows * table.stride].reshape(table.rows, -1, 2)[:, column // 32]
+    entries = inputs.row_index[: inputs.rows * inputs.stride].reshape(inputs.rows, -1, 2)[:, column // 32]
     entries[at, 0] |= np.uint32(1 << column % 32)
     if column % 32 == 0:
         entries[:, 1] = next_in_row
@@ -114,12 +120,15 @@ def _rank(values: NDArray[np.float32]) -> tuple[Ints, int]:
     return np.concatenate([ranks[:zero_at], ranks[zero_at + 1 :]]), ranks[zero_at]
 
 
-def _write_runs(table: Table, column: int, at: Ints, values: NDArray[np.float32]) -> None:
+def _write_runs(inputs: EncodedInputs, column: int, at: Ints, values: NDArray[np.float32]) -> None:
     sides = np.flatnonzero(values < 0), np.flatnonzero(values > 0)[::-1]
     for run, side in enumerate(sides, start=2 * column):
-        start, padded = table.runs[run], np.zeros(LANES * -(-len(side) // LANES) + 1, np.float32)
-        end = table.runs[run + 1] = start + len(padded) - 1
-        table.order[start:end] = table.rows
-        table.order[start : start + len(side)], padded[: len(side)] = at[side], values[side]
+        start = inputs.runs[run]
+        end = start + LANES * ceil(len(side) / LANES)
+        inputs.runs[run + 1] = end
+        inputs.order[start:end] = inputs.rows
+        inputs.order[start : start + len(side)] = at[side]
+        padded = np.zeros(end - start + 1, np.float32)
+        padded[: len(side)] = values[side]
         ends = np.packbits(padded[:-1] != padded[1:], bitorder="little")
-        table.tie_ends[start // LANES : end // LANES] = ends.view("<u2")
+        inputs.tie_ends[start // LANES : end // LANES] = ends.view("<u2")

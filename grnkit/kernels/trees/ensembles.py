@@ -1,158 +1,216 @@
-"""Grow trees one after another, as a forest or by boosting, and sum what they say."""
+"""Grow trees one after another, as a forest or by boosting, and sum what they say.
+
+A tree's out-of-bag rows are those that it was not grown on.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from grnkit.core import Floats
-from grnkit.kernels.compiling import Pointer, as_pointers, inlined, kernel
+from grnkit.core import Floats, stop_if_interrupted
+from grnkit.kernels.compiling import Pointer, as_pointers, inlined, vector_kernel
+from grnkit.kernels.lanes import LANES
 from grnkit.kernels.trees.cuts import Scratch, make_scratch
-from grnkit.kernels.trees.draws import Deck
+from grnkit.kernels.trees.draws import ColumnSampler
 from grnkit.kernels.trees.growth import Tree, grow, make_tree, predict
+from grnkit.kernels.trees.inputs import EncodedInputs
 from grnkit.kernels.trees.randomness import random_below
-from grnkit.kernels.trees.splitting import Job, Rules
-from grnkit.kernels.trees.table import Table
+from grnkit.kernels.trees.splitting import SplitOptions, Splitter
+
+_CELLS_PER_BATCH = 20_000_000  # rows x columns tried x trees: under a second, and then Ctrl-C is heard
 
 
-class Plan(NamedTuple):
+class EnsembleOptions(NamedTuple):
     trees: int
-    bootstrap: bool = False
-    subsample: float = 1.0  # without a bootstrap: the share of rows that each tree sees
-    rate: float = 0.0  # above zero, boost: each tree fits what this share of each earlier one left over
-    paired: bool = False  # judge a tree by its own unseen rows before and after, not by the last tree's
-    patience: int = 0  # stop boosting once this many trees in a row did unseen rows no good; 0 never stops
     predicts: bool = False
+    bootstrap: bool = False
+    subsample: float = 1.0  # without a bootstrap: the share of rows that each tree is grown on
+    rate: float = 0.0  # above zero, boost with this learning rate; the Boosting regressor explains the rest
+    paired: bool = False
+    patience: int = 0
+    tolerance: float = 0.0
 
 
 class Ensemble(NamedTuple):
     importances: Floats  # by column: the fall in the weighted sum of squares over its total, in a mean tree
     predictions: Floats | None
-    held_out: Floats | None  # a forest's mean over the trees that did not see the row; NaN if all did
+    held_out: Floats | None  # a forest's out-of-bag prediction; NaN for a row that was in every tree
     trees: int
 
 
-class _Ledger(NamedTuple):
-    size: int
-    usable: Pointer  # uint32: the `size` rows that have weight
-    weights: Pointer  # float64, by row, as are the next six
-    tree_weights: Pointer
-    response: Pointer  # in boosting, what is left of it
+class _FitState(NamedTuple):
+    """All that lasts from one tree to the next. Arrays are float64 and by row unless they say otherwise."""
+
+    usable_count: int
+    usable: Pointer  # uint32: the rows that have weight
+    weights: Pointer
+    tree_weights: Pointer  # in the latest tree; 0 if out of bag
+    response: Pointer  # in boosting, the residual
     fitted: Pointer  # by the latest tree
-    sums: Pointer
-    unseen_sums: Pointer
-    unseen_counts: Pointer
-    falls: Pointer  # float64, by column
-    progress: Pointer  # float64, by tree: how far the error on unseen rows has fallen in all
-    state: Pointer  # uint64
+    sums: Pointer  # of `fitted` over the trees
+    out_of_bag_sums: Pointer
+    out_of_bag_counts: Pointer
+    impurity_decrease: Pointer  # by column
+    errors: Pointer  # by tree: the mean squared error on its out-of-bag rows, after it
+    improvement: Pointer  # by tree: the fall in out-of-bag error, summed up to that tree
+    random: Pointer  # uint64: the generator's state
 
 
 def fit_ensemble(
-    table: Table, response: Floats, weights: Floats, deck: Deck, rules: Rules, plan: Plan, seed: int
+    inputs: EncodedInputs,
+    response: Floats,
+    weights: Floats,
+    sampler: ColumnSampler,
+    splits: SplitOptions,
+    options: EnsembleOptions,
+    seed: int,
 ) -> Ensemble:
     """Fit a response. Rows of weight zero are left out but still predicted."""
-    if not response.shape == weights.shape == (table.rows,):  # the kernels check nothing
-        raise ValueError(f"the inputs have {table.rows} rows, but the response or the weights do not")
+    if not response.shape == weights.shape == (inputs.rows,):  # the kernels check nothing
+        raise ValueError(f"the inputs have {inputs.rows} rows, but the response or the weights do not")
     if not (np.isfinite(weights) & (weights >= 0) & (np.isfinite(response) | (weights == 0))).all():
         raise ValueError("the response must be finite, and the weights finite and not negative")
     weights = np.asarray(weights, np.float64) / (weights.sum() or 1)
     usable = np.flatnonzero(weights)
     if not usable.size:
-        return Ensemble(np.zeros(table.columns), np.zeros(table.rows) if plan.predicts else None, None, 0)
+        return Ensemble(
+            np.zeros(inputs.columns), np.zeros(inputs.rows) if options.predicts else None, None, 0
+        )
+
+    # The search runs in float32, so the response is brought to within -1 and 1.
     centre = weights[usable] @ response[usable]
     spread = np.abs(response[usable] - centre).max() or 1.0
-    scaled, tree_weights, fitted, sums, unseen_sums, unseen_counts = np.zeros((6, table.rows))
+    scaled = np.zeros(inputs.rows)
     scaled[usable] = (response[usable] - centre) / spread
-    total = weights @ scaled**2 or 1.0
-    ledger = _Ledger(
-        size=len(usable),
-        usable=usable.astype(np.uint32),
-        weights=weights,
-        tree_weights=tree_weights,
+    sum_of_squares = weights @ scaled**2 or 1.0
+    state = _FitState(
+        len(usable),
+        usable.astype(np.uint32),
+        weights,
+        tree_weights=np.zeros(inputs.rows),
         response=scaled,
-        fitted=fitted,
-        sums=sums,
-        unseen_sums=unseen_sums,
-        unseen_counts=unseen_counts,
-        falls=np.zeros(table.columns),
-        progress=np.zeros(plan.trees + 1),
-        state=np.array([seed], np.uint64),
+        fitted=np.zeros(inputs.rows),
+        sums=np.zeros(inputs.rows),
+        out_of_bag_sums=np.zeros(inputs.rows),
+        out_of_bag_counts=np.zeros(inputs.rows),
+        impurity_decrease=np.zeros(inputs.columns),
+        errors=np.zeros(options.trees + 1),
+        improvement=np.zeros(options.trees + 1),
+        random=np.array([seed], np.uint64),
     )
-    scratch, tree = make_scratch(table.rows, 2 * deck.size), make_tree(table.rows)
-    trees = _grow_all(table, rules, deck, scratch, tree, plan, ledger)
+    trees = _grow_in_batches(inputs, sampler, splits, options, state)
+
     predictions = held_out = None
-    if plan.predicts:
-        predictions = centre + spread * sums * (plan.rate or 1 / trees)
-    if plan.predicts and plan.bootstrap:
-        held_out = centre + spread * unseen_sums / np.where(unseen_counts > 0, unseen_counts, np.nan)
-    return Ensemble(ledger.falls / (total * trees), predictions, held_out, trees)
+    if options.predicts:
+        predictions = centre + spread * state.sums * (options.rate or 1 / trees)
+    if options.predicts and options.bootstrap:
+        counts = np.where(state.out_of_bag_counts > 0, state.out_of_bag_counts, np.nan)
+        held_out = centre + spread * state.out_of_bag_sums / counts
+    return Ensemble(state.impurity_decrease / (sum_of_squares * trees), predictions, held_out, trees)
 
 
-@inlined
-def _sample_rows(plan: Plan, ledger: _Ledger) -> None:
-    usable, count = ledger.usable, ledger.size
-    for i in range(count):
-        ledger.tree_weights[usable[i]] = 0.0 if plan.bootstrap else ledger.weights[usable[i]]
-    if plan.bootstrap:
-        for _ in range(count):
-            row = usable[random_below(ledger.state, count)]
-            ledger.tree_weights[row] += ledger.weights[row]
-    else:
-        left_out = count - max(1, int(plan.subsample * count))
-        while left_out:
-            row = usable[random_below(ledger.state, count)]
-            left_out -= ledger.tree_weights[row] > 0
-            ledger.tree_weights[row] = 0
-
-
-@inlined
-def _record(rows: int, ledger: _Ledger) -> None:
-    for row in range(rows):
-        unseen = ledger.tree_weights[row] == 0
-        ledger.sums[row] += ledger.fitted[row]
-        ledger.unseen_sums[row] += ledger.fitted[row] * unseen
-        ledger.unseen_counts[row] += unseen
-
-
-@inlined
-def _take_step(rows: int, rate: float, ledger: _Ledger) -> tuple[float, float]:
-    """Take the latest tree off the response. Return the error on rows it did not see, before and after."""
-    before = after = unseen_weight = 0.0
-    for row in range(rows):
-        old, weight = ledger.response[row], ledger.weights[row] - ledger.tree_weights[row]
-        new = ledger.response[row] = old - rate * ledger.fitted[row]
-        before, after, unseen_weight = (
-            before + weight * old**2,
-            after + weight * new**2,
-            unseen_weight + weight,
-        )
-    return (before / unseen_weight, after / unseen_weight) if unseen_weight > 0 else (0.0, 0.0)
-
-
-@kernel
-def _grow_all(
-    table: Table, rules: Rules, deck: Deck, scratch: Scratch, tree: Tree, plan: Plan, ledger: _Ledger
+def _grow_in_batches(
+    inputs: EncodedInputs,
+    sampler: ColumnSampler,
+    splits: SplitOptions,
+    options: EnsembleOptions,
+    state: _FitState,
 ) -> int:
-    """Return how many trees were grown."""
-    cells, nodes, book = as_pointers(table), as_pointers(tree), as_pointers(ledger)
-    job = Job(
-        cells, rules, as_pointers(deck), as_pointers(scratch), book.response, book.tree_weights, book.state
+    """Return how many trees were grown. The size of a batch has no effect on them."""
+    scratch, tree = make_scratch(inputs.rows, 2 * sampler.size), make_tree(inputs.rows)
+    batch = max(1, _CELLS_PER_BATCH // (inputs.rows * (sampler.mtry + LANES)))
+    for first in range(1, options.trees + 1, batch):
+        stop_if_interrupted()
+        end = min(first + batch, options.trees + 1)
+        stopped_at = _grow_trees(inputs, sampler, splits, options, state, scratch, tree, first, end)
+        if stopped_at:
+            return stopped_at
+    return options.trees
+
+
+@vector_kernel
+def _grow_trees(
+    encoded: EncodedInputs,
+    sampler: ColumnSampler,
+    splits: SplitOptions,
+    options: EnsembleOptions,
+    fit_state: _FitState,
+    scratch: Scratch,
+    tree_arrays: Tree,
+    first: int,
+    end: int,
+) -> int:
+    """Grow the trees of these numbers, which count from 1. Return the one at which boosting stops, or 0."""
+    inputs, tree, state = as_pointers(encoded), as_pointers(tree_arrays), as_pointers(fit_state)
+    splitter = Splitter(
+        inputs,
+        splits,
+        as_pointers(sampler),
+        as_pointers(scratch),
+        state.response,
+        state.tree_weights,
+        state.random,
     )
-    predicts, error = plan.predicts or plan.rate > 0, 0.0
-    for done in range(1, plan.trees + 1):
-        _sample_rows(plan, book)
-        size = grow(job, nodes, book.falls, predicts)
-        if predicts:
-            predict(cells, nodes, size, book.fitted)
-        if plan.predicts:
-            _record(cells.rows, book)
-        if plan.rate > 0:
-            before, after = _take_step(cells.rows, plan.rate, book)
-            book.progress[done] = (
-                book.progress[done - 1] + (before if plan.paired or done == 1 else error) - after
-            )
-            error = after
-            if 0 < plan.patience <= done and (
-                size == 1 or book.progress[done] < book.progress[done - plan.patience]
-            ):
-                return done
-    return plan.trees
+    boosts = options.rate > 0
+    for number in range(first, end):
+        _sample_rows(options, state)
+        nodes = grow(splitter, tree, state.impurity_decrease, options.predicts or boosts)
+        if options.predicts or boosts:
+            predict(inputs, tree, nodes, state.fitted)
+        if options.predicts:
+            _add_predictions(inputs.rows, state)
+        if boosts:
+            _update_residuals(inputs.rows, options, state, number)
+            if 0 < options.patience <= number and (nodes == 1 or _has_converged(options, state, number)):
+                return number
+    return 0
+
+
+@inlined
+def _sample_rows(options: EnsembleOptions, state: _FitState) -> None:
+    usable, count = state.usable, state.usable_count
+    for i in range(count):
+        state.tree_weights[usable[i]] = 0.0 if options.bootstrap else state.weights[usable[i]]
+    if options.bootstrap:
+        for _ in range(count):
+            row = usable[random_below(state.random, count)]
+            state.tree_weights[row] += state.weights[row]
+    else:
+        left_out = count - max(1, int(options.subsample * count))
+        while left_out:
+            row = usable[random_below(state.random, count)]
+            left_out -= state.tree_weights[row] > 0
+            state.tree_weights[row] = 0
+
+
+@inlined
+def _add_predictions(rows: int, state: _FitState) -> None:
+    for row in range(rows):
+        out_of_bag = state.tree_weights[row] == 0
+        state.sums[row] += state.fitted[row]
+        state.out_of_bag_sums[row] += state.fitted[row] * out_of_bag
+        state.out_of_bag_counts[row] += out_of_bag
+
+
+@inlined
+def _update_residuals(rows: int, options: EnsembleOptions, state: _FitState, number: int) -> None:
+    """Take the latest tree off the residuals, and record how far that lowered the out-of-bag error."""
+    before = after = total_weight = 0.0
+    for row in range(rows):
+        weight = state.weights[row] - state.tree_weights[row]  # 0 unless out of bag
+        before += weight * state.response[row] ** 2
+        state.response[row] -= options.rate * state.fitted[row]
+        after += weight * state.response[row] ** 2
+        total_weight += weight
+    if total_weight > 0:
+        before, after = before / total_weight, after / total_weight
+    if not options.paired and number > 1:
+        before = state.errors[number - 1]
+    state.errors[number] = after
+    state.improvement[number] = state.improvement[number - 1] + before - after
+
+
+@inlined
+def _has_converged(options: EnsembleOptions, state: _FitState, number: int) -> bool:
+    recent = state.improvement[number] - state.improvement[number - options.patience]
+    return recent < options.tolerance * abs(state.improvement[number])

@@ -24,56 +24,64 @@ from grnkit.kernels.lanes import (
     where,
 )
 from grnkit.kernels.trees.cuts import gain_of
-from grnkit.kernels.trees.table import Table, value_at
+from grnkit.kernels.trees.inputs import EncodedInputs, value_at
 
 _AHEAD = 32 * LANES  # entries of `order` that are asked for before they are needed
 
 
 @inlined
-def prefetch_column(table: Table, column: int) -> None:
+def prefetch_column(inputs: EncodedInputs, column: int) -> None:
     for at in range(0, _AHEAD, LANES):
-        prefetch(table.order, table.runs[2 * column] + at)
+        prefetch(inputs.order, inputs.runs[2 * column] + at)
 
 
 @inlined
-def _read(table: Table, pairs_by_row: Pointer, at: int) -> tuple[Vector, Vector]:
-    """The shares and pulls of the next 16 rows in `order`."""
-    prefetch(table.order, at + _AHEAD)
-    return gather_pairs(pairs_by_row, table.order, at, 0xFFFFFFFF)
+def _read(inputs: EncodedInputs, pairs_by_row: Pointer, at: int) -> tuple[Vector, Vector]:
+    """The shares and residuals of the next 16 rows in `order`."""
+    prefetch(inputs.order, at + _AHEAD)
+    return gather_pairs(pairs_by_row, inputs.order, at, 0xFFFFFFFF)
 
 
 @inlined
-def _pass_ties(table: Table, pairs_by_row: Pointer, at: int) -> tuple[int, int, Vector, Vector]:
+def _pass_ties(inputs: EncodedInputs, pairs_by_row: Pointer, at: int) -> tuple[int, int, Vector, Vector]:
     """Pass whole vectors of equal values, as in counts. Return where they end, and the node's part."""
-    passed, share, pull = 0, splat(0.0), splat(0.0)
-    while not table.tie_ends[at >> 4]:
-        shares, pulls = _read(table, pairs_by_row, at)
-        share, pull, passed = share + shares, pull + pulls, passed + count_lanes(shares > 0.0)
+    passed, share, residual = 0, splat(0.0), splat(0.0)
+    while not inputs.tie_ends[at >> 4]:
+        shares, residuals = _read(inputs, pairs_by_row, at)
+        share = share + shares
+        residual = residual + residuals
+        passed += count_lanes(shares > 0.0)
         at += LANES
-    return at, passed, share, pull
+    return at, passed, share, residual
 
 
 @inlined
-def best_presorted_cut(table: Table, pairs_by_row: Pointer, n: int, column: int) -> tuple[float, int]:
+def best_presorted_cut(
+    inputs: EncodedInputs, pairs_by_row: Pointer, n: int, column: int
+) -> tuple[float, int]:
     """The best gain of a column in a node of n rows, and the last row passed before that cut."""
     best_gain, row = f32(0), 0
     for run in range(2 * column, 2 * column + 2):
-        share = pull = best = splat(0.0)
-        cut, at, ahead = splat(0), table.runs[run], n
-        while ahead and at < table.runs[run + 1]:
-            if not table.tie_ends[at >> 4]:
-                at, passed, shares, pulls = _pass_ties(table, pairs_by_row, at)
+        share = residual = best = splat(0.0)
+        cut, at = splat(0), inputs.runs[run]
+        ahead = n  # the node's rows that are yet to be passed
+        while ahead and at < inputs.runs[run + 1]:
+            if not inputs.tie_ends[at >> 4]:
+                at, passed, shares, residuals = _pass_ties(inputs, pairs_by_row, at)
                 ahead -= passed
                 if not ahead:
                     break
-                share, pull = share + last_lane(running_sum(shares)), pull + last_lane(running_sum(pulls))
-            shares, pulls = _read(table, pairs_by_row, at)
-            share, pull = last_lane(share) + running_sum(shares), last_lane(pull) + running_sum(pulls)
-            gain = where(to_mask(table.tie_ends[at >> 4]) & (share > 0.0), gain_of(share, pull), 0.0)
+                share = share + last_lane(running_sum(shares))
+                residual = residual + last_lane(running_sum(residuals))
+            shares, residuals = _read(inputs, pairs_by_row, at)
+            share = last_lane(share) + running_sum(shares)
+            residual = last_lane(residual) + running_sum(residuals)
+            gain = where(to_mask(inputs.tie_ends[at >> 4]) & (share > 0.0), gain_of(share, residual), 0.0)
             ahead -= count_lanes(shares > 0.0)
             if not ahead:  # no cut may follow the node's last row
                 gain = where(lane_numbers() < largest(where(shares > 0.0, lane_numbers(), 0)), gain, 0.0)
-            cut, best = where(gain > best, load(table.order, at), cut), maximum(gain, best)
+            cut = where(gain > best, load(inputs.order, at), cut)
+            best = maximum(gain, best)
             at += LANES
         top = largest(best)
         if top > best_gain:
@@ -82,7 +90,7 @@ def best_presorted_cut(table: Table, pairs_by_row: Pointer, n: int, column: int)
 
 
 @inlined
-def bound_of_cut(table: Table, row: int, column: int) -> float:
+def bound_of_cut(inputs: EncodedInputs, row: int, column: int) -> float:
     """The largest value left of the cut that follows this row."""
-    value = value_at(table, row, column)
+    value = value_at(inputs, row, column)
     return np.nextafter(value, f32(0)) if value > 0 else value

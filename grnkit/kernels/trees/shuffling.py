@@ -1,4 +1,4 @@
-"""Tables with shuffled copies of their columns, made without sorting anything again."""
+"""Encoded inputs with shuffled copies of their columns, made without sorting anything again."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from grnkit.core import Ints
 from grnkit.kernels.compiling import Pointer, as_pointers, inlined, kernel
 from grnkit.kernels.lanes import LANES
-from grnkit.kernels.trees.encoding import empty_table
+from grnkit.kernels.trees.encoding import allocate
+from grnkit.kernels.trees.inputs import EncodedInputs
 from grnkit.kernels.trees.randomness import random_below
-from grnkit.kernels.trees.table import Table
 
 
 def shuffles(count: int, rows: int, movable: Ints, seed: int) -> NDArray[np.uint32]:
@@ -27,19 +27,21 @@ def _shuffle(arrays: tuple[Pointer, Pointer, Pointer], count: int, rows: int, n:
             moves[a], moves[b] = moves[b], moves[a]
 
 
-def with_shuffled_copies(table: Table, columns: Ints, moves: NDArray[np.uint32]) -> Table:
-    """These columns of a dense table, then a copy of each: copy k has row i's value in row moves[k, i]."""
+def with_shuffled_copies(inputs: EncodedInputs, columns: Ints, moves: NDArray[np.uint32]) -> EncodedInputs:
+    """These columns of dense inputs, then a copy of each: copy k has row i's value in row moves[k, i]."""
     sources = np.concatenate([columns, columns])
-    wider = empty_table(
-        table.rows, len(sources), table.rows * len(sources), sparse=False, ranked=table.ranked
+    wider = allocate(
+        inputs.rows, len(sources), inputs.rows * len(sources), sparse=False, ranked=inputs.ranked
     )
-    np.cumsum(np.diff(table.runs).reshape(-1, 2)[sources], out=wider.runs[1:])
-    _copy_columns(table, wider, (sources, np.arange(table.rows, dtype=np.uint32), moves))
+    np.cumsum(np.diff(inputs.runs).reshape(-1, 2)[sources], out=wider.runs[1:])
+    _copy_columns(inputs, wider, (sources, np.arange(inputs.rows, dtype=np.uint32), moves))
     return wider
 
 
 @inlined
-def _copy_column(old: Table, source: int, new: Table, column: int, moves: Pointer, base: int) -> None:
+def _copy_column(
+    old: EncodedInputs, source: int, new: EncodedInputs, column: int, moves: Pointer, base: int
+) -> None:
     for row in range(old.rows):
         to, value = moves[base + row], old.values[source * old.rows + row]
         new.values[column * old.rows + to] = value
@@ -56,8 +58,10 @@ def _copy_column(old: Table, source: int, new: Table, column: int, moves: Pointe
 
 
 @kernel
-def _copy_columns(table: Table, wider: Table, arrays: tuple[Pointer, Pointer, Pointer]) -> None:
-    old, new, (sources, unmoved, moves) = as_pointers(table), as_pointers(wider), as_pointers(arrays)
+def _copy_columns(
+    inputs: EncodedInputs, wider: EncodedInputs, arrays: tuple[Pointer, Pointer, Pointer]
+) -> None:
+    old, new, (sources, unmoved, moves) = as_pointers(inputs), as_pointers(wider), as_pointers(arrays)
     for column in range(new.columns):
         copy = column - new.columns // 2
         _copy_column(

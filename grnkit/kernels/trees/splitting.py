@@ -12,28 +12,28 @@ from grnkit.kernels.trees.cuts import (
     random_cuts,
     ranks_to_keys,
 )
-from grnkit.kernels.trees.draws import Deck, deal, deal_next
+from grnkit.kernels.trees.draws import ColumnSampler, draw_columns, draw_next
+from grnkit.kernels.trees.inputs import EncodedInputs, fetch, level_at, value_at
 from grnkit.kernels.trees.presorted import best_presorted_cut, bound_of_cut, prefetch_column
 from grnkit.kernels.trees.randomness import random_below, random_lanes, random_unit
-from grnkit.kernels.trees.table import Table, fetch, level_at, value_at
 
 _TIE = f32(1 - 2e-6)  # gains this close to the best differ only by rounding
 _SORTING_COST = 2  # of a cell, against passing one in a presorted column
 _SPARSE_SORTING_COST = 1  # zeros are looked up, but not sorted
 
 
-class Rules(NamedTuple):
+class SplitOptions(NamedTuple):
     max_depth: int
     min_split: int  # a node of fewer distinct rows is a leaf
     random_splits: float  # the chance that a node takes a random column and cut, with no search
 
 
-class Job(NamedTuple):
-    """All that splitting a node needs. Cuts are the best ones if the table is ranked, else random."""
+class Splitter(NamedTuple):
+    """All that splitting a node needs. Cuts are the best ones if the inputs are ranked, else random."""
 
-    table: Table
-    rules: Rules
-    deck: Deck
+    inputs: EncodedInputs
+    options: SplitOptions
+    sampler: ColumnSampler
     scratch: Scratch
     response: Pointer  # float64, by row
     weights: Pointer  # float64, by row, for this tree
@@ -57,38 +57,38 @@ class Split(NamedTuple):
 
 
 @inlined
-def _varies(table: Table, node: Node, column: int) -> bool:
-    first, i = level_at(table, node.rows[0], column), 1
-    while i < node.size and level_at(table, node.rows[i], column) == first:
+def _varies(inputs: EncodedInputs, node: Node, column: int) -> bool:
+    first, i = level_at(inputs, node.rows[0], column), 1
+    while i < node.size and level_at(inputs, node.rows[i], column) == first:
         i += 1
     return i < node.size
 
 
 @inlined
-def _any_varying(job: Job, node: Node) -> int:
+def _any_varying(splitter: Splitter, node: Node) -> int:
     """A column drawn uniformly from those that vary in the node, or -1."""
-    for k in range(job.deck.size):
-        column, twin = deal_next(job.deck, k, job.state)
-        for _ in range(1 + job.deck.paired):
-            if _varies(job.table, node, column):
+    for k in range(splitter.sampler.size):
+        column, twin = draw_next(splitter.sampler, k, splitter.state)
+        for _ in range(1 + splitter.sampler.has_twins):
+            if _varies(splitter.inputs, node, column):
                 return column
             column = twin
     return -1
 
 
 @inlined
-def _split_pair(job: Job, node: Node, column: int) -> Split:
-    a, b = level_at(job.table, node.rows[0], column), level_at(job.table, node.rows[1], column)
-    fraction = 0.0 if job.table.ranked else random_unit(job.state)
-    return Split(column, between(min(a, b), max(a, b), fraction), True, job.table.ranked)
+def _split_pair(splitter: Splitter, node: Node, column: int) -> Split:
+    a, b = level_at(splitter.inputs, node.rows[0], column), level_at(splitter.inputs, node.rows[1], column)
+    fraction = 0.0 if splitter.inputs.ranked else random_unit(splitter.state)
+    return Split(column, between(min(a, b), max(a, b), fraction), True, splitter.inputs.ranked)
 
 
 @inlined
-def _split_at_random(job: Job, node: Node, column: int) -> Split:
+def _split_at_random(splitter: Splitter, node: Node, column: int) -> Split:
     """Cut midway between two distinct values drawn from the node."""
-    a = b = value_at(job.table, node.rows[random_below(job.state, node.size)], column)
+    a = b = value_at(splitter.inputs, node.rows[random_below(splitter.state, node.size)], column)
     while a == b:
-        b = value_at(job.table, node.rows[random_below(job.state, node.size)], column)
+        b = value_at(splitter.inputs, node.rows[random_below(splitter.state, node.size)], column)
     return Split(column, between(min(a, b), max(a, b), 0.5), False, False)
 
 
@@ -100,119 +100,137 @@ def between(low: float, high: float, fraction: float) -> float:
 
 
 @inlined
-def _share_and_pull(job: Job, node: Node, i: int) -> tuple[float, float]:
+def _share_and_residual(splitter: Splitter, node: Node, i: int) -> tuple[float, float]:
     """Of the node's i-th row. Centring on the node's own mean makes float32 enough."""
-    share = job.weights[node.rows[i]] * (1 / node.weight) + 1e-30  # still above zero as a float32
-    return share, share * (job.response[node.rows[i]] - node.mean)
+    share = splitter.weights[node.rows[i]] * (1 / node.weight) + 1e-30  # still above zero as a float32
+    return share, share * (splitter.response[node.rows[i]] - node.mean)
 
 
 @outlined
-def _score_presorted(job: Job, node: Node, count: int) -> None:
-    scratch, pairs = job.scratch, job.scratch.pairs_by_row
+def _score_presorted(splitter: Splitter, node: Node, count: int) -> None:
+    scratch, pairs = splitter.scratch, splitter.scratch.pairs_by_row
     for i in range(node.size):
-        pairs[2 * node.rows[i]], pairs[2 * node.rows[i] + 1] = _share_and_pull(job, node, i)
+        row = node.rows[i]
+        pairs[2 * row], pairs[2 * row + 1] = _share_and_residual(splitter, node, i)
     for k in range(count):
-        column = i64(job.deck.drawn[k])
-        if job.table.sparse:
-            prefetch_column(job.table, job.deck.drawn[min(k + 1, count - 1)])
-        scratch.gains[k], scratch.last_rows[k] = best_presorted_cut(job.table, pairs, node.size, column)
+        column = i64(splitter.sampler.drawn[k])
+        if splitter.inputs.sparse:
+            prefetch_column(splitter.inputs, splitter.sampler.drawn[min(k + 1, count - 1)])
+        scratch.gains[k], scratch.last_rows[k] = best_presorted_cut(splitter.inputs, pairs, node.size, column)
     for i in range(node.size):
         pairs[2 * node.rows[i]] = pairs[2 * node.rows[i] + 1] = 0
 
 
 @inlined
-def _score_in_lanes(job: Job, node: Node, count: int) -> None:
-    table, scratch, in_order, n = job.table, job.scratch, job.deck.deals_all, node.size
+def _score_in_lanes(splitter: Splitter, node: Node, count: int) -> None:
+    inputs, scratch = splitter.inputs, splitter.scratch
+    n, in_order = node.size, splitter.sampler.takes_all
     for i in range(n):
-        share, pull = _share_and_pull(job, node, i)
+        share, residual = _share_and_residual(splitter, node, i)
         scratch.shares[i] = scratch.pairs[2 * i] = share
-        scratch.pulls[i] = scratch.pairs[2 * i + 1] = pull
+        scratch.residuals[i] = scratch.pairs[2 * i + 1] = residual
     for at in range(0, count, LANES):
-        columns, lanes = skip(job.deck.drawn, at), min(LANES, count - at)
-        if table.ranked:
-            length, packed = n, table.sparse and n > LANES
+        columns, lanes = skip(splitter.sampler.drawn, at), min(LANES, count - at)
+        if inputs.ranked:
+            length, packed = n, inputs.sparse and n > LANES
             if packed:
-                length = keys_without_zeros(table, scratch, node.rows, n, columns, lanes)
+                length = keys_without_zeros(inputs, scratch, node.rows, n, columns, lanes)
             else:
-                fetch(table, table.ranks, node.rows, n, columns, lanes, in_order, scratch.hits, scratch.keys)
+                fetch(
+                    inputs, inputs.ranks, node.rows, n, columns, lanes, in_order, scratch.hits, scratch.keys
+                )
                 ranks_to_keys(scratch.keys, n)
             gains, bounds = best_cuts(scratch, length, packed)
         else:
             fetch(
-                table, table.row_values, node.rows, n, columns, lanes, in_order, scratch.hits, scratch.values
+                inputs,
+                inputs.row_values,
+                node.rows,
+                n,
+                columns,
+                lanes,
+                in_order,
+                scratch.hits,
+                scratch.values,
             )
-            gains, bounds = random_cuts(scratch, n, job.state)
+            gains, bounds = random_cuts(scratch, n, splitter.state)
         store(scratch.bounds, at, bounds)
         store(scratch.gains, at, gains)
 
 
 @inlined
-def _winner(job: Job, count: int) -> int:
+def _best_column(splitter: Splitter, count: int) -> int:
     """Which of the drawn columns gains most, ties broken at random; -1 if none can be cut."""
-    gains, mask = job.scratch.gains, job.deck.place_mask
-    best, lot = splat(0.0), splat(0)
+    gains, mask = splitter.scratch.gains, splitter.sampler.place_mask
+    best, highest = splat(0.0), splat(0)
     for at in range(0, count, LANES):
         best = maximum(where(lane_numbers() + at < count, load(gains, at), 0.0), best)
     top = largest(best)
+    # Each column gets a random number with its place in the low bits; of the tied ones, the highest wins.
     for at in range(0, count, LANES):
         places = lane_numbers() + at
-        ticket = (random_lanes(job.state) & ~mask) | places
-        lot = maximum(where((places < count) & (load(gains, at) >= top * _TIE), ticket, 0), lot)
-    return largest(lot) & mask if top > 0 else -1
+        tie_break = (random_lanes(splitter.state) & ~mask) | places
+        tied = (places < count) & (load(gains, at) >= top * _TIE)
+        highest = maximum(where(tied, tie_break, 0), highest)
+    return largest(highest) & mask if top > 0 else -1
 
 
 @inlined
-def _prefers_presorted(table: Table, n: int, count: int) -> bool:
-    sorting = (_SPARSE_SORTING_COST if table.sparse else _SORTING_COST) * n * ((count + LANES - 1) & -LANES)
-    passing = count * table.runs[2 * table.columns]  # over all columns, so `sorting` is scaled to match
-    return table.ranked and n > LANES and (n > MAX_SORTED or sorting * table.columns > passing)
+def _prefers_presorted(inputs: EncodedInputs, n: int, count: int) -> bool:
+    sorting = (_SPARSE_SORTING_COST if inputs.sparse else _SORTING_COST) * n * ((count + LANES - 1) & -LANES)
+    passing = count * inputs.runs[2 * inputs.columns]  # over all columns, so `sorting` is scaled to match
+    return inputs.ranked and n > LANES and (n > MAX_SORTED or sorting * inputs.columns > passing)
 
 
 @inlined
-def _search(job: Job, node: Node, count: int) -> Split:
+def _search(splitter: Splitter, node: Node, count: int) -> Split:
     """The best split of the drawn columns."""
-    table, scratch = job.table, job.scratch
-    presorted = _prefers_presorted(table, node.size, count)
+    inputs, scratch = splitter.inputs, splitter.scratch
+    presorted = _prefers_presorted(inputs, node.size, count)
     if presorted:
-        _score_presorted(job, node, count)
+        _score_presorted(splitter, node, count)
     else:
-        _score_in_lanes(job, node, count)
-    k = _winner(job, count)
+        _score_in_lanes(splitter, node, count)
+    k = _best_column(splitter, count)
     if k < 0:
         return Split(-1, f32(0), False, False)
-    column = i64(job.deck.drawn[k])
-    bound = bound_of_cut(table, scratch.last_rows[k], column) if presorted else scratch.bounds[k]
-    return Split(column, bound, not presorted, table.ranked)
+    column = i64(splitter.sampler.drawn[k])
+    bound = bound_of_cut(inputs, scratch.last_rows[k], column) if presorted else scratch.bounds[k]
+    return Split(column, bound, not presorted, inputs.ranked)
 
 
 @inlined
-def _spare_column(job: Job, node: Node) -> int:
+def _spare_column(splitter: Splitter, node: Node) -> int:
     """The first column that varies in the node if the draw goes on, or -1."""
-    if not job.deck.sources:
-        return _any_varying(job, node)
-    for k in range(deal(job.deck, job.deck.size, job.state)):
-        if _varies(job.table, node, job.deck.drawn[k]):
-            return i64(job.deck.drawn[k])
+    if not splitter.sampler.sources:
+        return _any_varying(splitter, node)
+    for k in range(draw_columns(splitter.sampler, splitter.sampler.size, splitter.state)):
+        if _varies(splitter.inputs, node, splitter.sampler.drawn[k]):
+            return i64(splitter.sampler.drawn[k])
     return -1
 
 
 @inlined
-def find_split(job: Job, node: Node) -> Split:
-    deck, rules = job.deck, job.rules
-    at_random = rules.random_splits > 0 and random_unit(job.state) < rules.random_splits
+def find_split(splitter: Splitter, node: Node) -> Split:
+    sampler, options = splitter.sampler, splitter.options
+    at_random = options.random_splits > 0 and random_unit(splitter.state) < options.random_splits
     # Every column that tells two rows apart splits them equally well, so they need no search.
-    if at_random or (node.size == 2 and not deck.sources):
-        column = _any_varying(job, node)
+    if at_random or (node.size == 2 and not sampler.sources):
+        column = _any_varying(splitter, node)
         if column < 0:
             return Split(-1, f32(0), False, False)
-        return _split_pair(job, node, column) if node.size == 2 else _split_at_random(job, node, column)
-    count = deal(deck, deck.hand, job.state)
-    for attempt in range(2):
-        split = _search(job, node, count)
-        if split.column >= 0 or deck.deals_all or attempt:
+        return (
+            _split_pair(splitter, node, column)
+            if node.size == 2
+            else _split_at_random(splitter, node, column)
+        )
+    count = draw_columns(sampler, sampler.mtry, splitter.state)
+    for attempt in range(2):  # a loop, so that the search is compiled once
+        split = _search(splitter, node, count)
+        if split.column >= 0 or sampler.takes_all or attempt:
             break
-        spare = _spare_column(job, node)
+        spare = _spare_column(splitter, node)
         if spare < 0:
             break
-        deck.drawn[0], count = spare, 1
+        sampler.drawn[0], count = spare, 1
     return split

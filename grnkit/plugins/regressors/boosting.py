@@ -14,12 +14,14 @@ from grnkit.plugins.regressors.trees import TREES, Features, TreeRegressor
 class Boosting(TreeRegressor):
     """Shallow trees, each fitted to what ``rate`` times the earlier ones left unexplained.
 
-    Each tree sees the share ``subsample`` of the rows, and the others measure its improvement.
+    Each tree is grown on the share ``subsample`` of the rows. Its improvement is the fall in the mean
+    squared error on the other, out-of-bag rows. With ``paired``, that compares the same rows before and
+    after the tree. Without, it compares them with the previous tree's out-of-bag rows, as scikit-learn's
+    ``oob_improvement_`` does; that is mostly noise, and stops boosting after about 30 trees.
+
     Boosting ends after ``trees`` trees, or once the last ``patience`` improvements sum to less than
-    zero (0 never stops early). With ``paired``, an improvement compares the same rows before and
-    after the tree. Without, it compares them with the previous tree's unseen rows, as scikit-learn
-    1.9 does; that is mostly noise, and stops much sooner. ``cuts`` are the best of each input
-    tried, or random as in ``extra-trees``.
+    ``tolerance`` times all improvements so far. A ``patience`` of 0 never stops it early. ``cuts`` are the
+    best of each input tried, or random as in ``extra-trees``.
 
     Importances are each input's share of the fall in the weighted sum of squares, times the number
     of trees grown. The other fields are those of ``random-forest``.
@@ -35,6 +37,7 @@ class Boosting(TreeRegressor):
     subsample: float = attrs.field(default=0.9, validator=[gt(0), le(1)])
     patience: int = attrs.field(default=25, validator=[ge(0), le(10**7)])
     paired: bool = False
+    tolerance: float = attrs.field(default=0.0, validator=[ge(0), le(1)], metadata=NOT_IN_STREAM)
     cuts: Literal["best", "random"] = attrs.field(default="best", metadata=NOT_IN_STREAM)
 
     def fit(self, problem: Problem, random: np.random.Generator) -> Fit:
@@ -46,6 +49,7 @@ class Boosting(TreeRegressor):
             subsample=float(self.subsample),
             patience=self.patience,
             paired=self.paired,
+            tolerance=float(self.tolerance),
         )
         shares = grown.importances / (grown.importances.sum() or 1)
         return Fit(importances=shares * grown.trees, predictions=grown.predictions)

@@ -53,27 +53,32 @@ class TreeRegressor(Regressor):
         *,
         random_cuts: bool = False,
         random_splits: float = 0.0,
-        **plan: Any,
+        **options: Any,
     ) -> Ensemble:
-        """Run the engine. The keywords are those of its Rules and its Plan."""
-        from grnkit.kernels.trees.draws import make_deck
+        """Run the engine. ``options`` are its EnsembleOptions."""
+        from grnkit.kernels.trees.draws import make_sampler
         from grnkit.kernels.trees.encoding import for_best_cuts, for_random_cuts
-        from grnkit.kernels.trees.ensembles import Plan, fit_ensemble
-        from grnkit.kernels.trees.splitting import Rules
+        from grnkit.kernels.trees.ensembles import EnsembleOptions, fit_ensemble
+        from grnkit.kernels.trees.splitting import SplitOptions
 
-        table = problem.inputs.encoded(for_random_cuts if random_cuts else for_best_cuts)
-        pool, twins = np.arange(table.columns)[problem.candidates], problem.twins
+        inputs = problem.inputs.encoded(for_random_cuts if random_cuts else for_best_cuts)
+        columns = np.arange(inputs.columns)
+        pool, twins = columns[problem.candidates], problem.twins
         if twins is not None:
-            twins = np.where((twins >= 0) & problem.candidates[twins], twins, np.arange(table.columns))
+            twins = np.where((twins >= 0) & problem.candidates[twins], twins, columns)
             pool = pool[pool <= twins[pool]]  # a pair is drawn, and counted, as one
-        max_depth, min_split = min(self.max_depth or _NO_LIMIT, _NO_LIMIT), min(self.min_split, _NO_LIMIT)
+        splits = SplitOptions(
+            max_depth=min(self.max_depth or _NO_LIMIT, _NO_LIMIT),
+            min_split=min(self.min_split, _NO_LIMIT),
+            random_splits=float(random_splits),
+        )
         return fit_ensemble(
-            table,
+            inputs,
             problem.response,
             problem.weights,
-            make_deck(pool, self.tried(len(pool)), problem.priors, twins),
-            Rules(max_depth, min_split, float(random_splits)),
-            Plan(self.trees, predicts=problem.needs_predictions, **plan),
+            make_sampler(pool, self.tried(len(pool)), problem.priors, twins),
+            splits,
+            EnsembleOptions(self.trees, predicts=problem.needs_predictions, **options),
             seed=int(random.integers(2**63)),
         )
 

@@ -105,7 +105,7 @@ class Evidence:
             planes=planes,
             outcomes=self.outcomes,
             tables=tables,
-            bias=bias,
+            log_odds=bias,
             base=np.arange(size),
             cells=np.empty(cells * words, np.uint32),
             parts=np.empty(cells * words, np.uint32),
@@ -113,12 +113,12 @@ class Evidence:
             mask_tables=np.empty(masks, np.intp),
             mask_sizes=np.empty(masks, np.intp),
             scores=np.empty(3 * stride, np.float32),
-            mass=np.zeros(len(columns)),
+            total_weights=np.zeros(len(columns)),
             best=np.arange(size),
         )
         unit, best = run_sweep(sweep, float(tables[-1].min()) - 1)
-        shares, total = np.zeros(width), sweep.mass.sum() / size
-        shares[columns] = sweep.mass / total
+        shares, total = np.zeros(width), sweep.total_weights.sum() / size
+        shares[columns] = sweep.total_weights / total
         return Scored(
             log_total=unit + np.log(total / 3),
             shares=shares,

@@ -22,11 +22,10 @@ class ShadowedInputs(Inputs):
         self._moves = shuffles(len(columns), original.values.shape[0], movable, int(random.integers(2**63)))
 
     def encoded(self, encode: Callable[[Matrix], Any]) -> Any:
-        if (
-            encode in (for_best_cuts, for_random_cuts)
-            and not (table := self._original.encoded(encode)).sparse
-        ):
-            return with_shuffled_copies(table, self._columns, self._moves)
+        if encode in (for_best_cuts, for_random_cuts):
+            original = self._original.encoded(encode)
+            if not original.sparse:
+                return with_shuffled_copies(original, self._columns, self._moves)
         return encode(self.values)
 
     @cached_property

@@ -87,3 +87,11 @@ def test_on_all_rows_each_tree_lowers_the_error(seed, rate):
 
     errors = [problem.weights @ (fit.predictions - problem.response) ** 2 for fit in fits]
     assert errors == sorted(errors, reverse=True)
+
+
+@given(st.integers(0, 999))
+def test_a_tolerance_stops_it_once_little_is_left_to_gain(seed):
+    problem, strict = problem_with(3, seed), Boosting(paired=True, features=0.5, patience=100)
+    tolerant = attrs.evolve(strict, tolerance=0.05)
+
+    assert 100 < trees_grown(tolerant, problem, seed) < trees_grown(strict, problem, seed)

@@ -272,3 +272,19 @@ def test_a_malformed_problem_never_reaches_the_kernels(wrong):
 
     with pytest.raises(ComponentError):
         fit(RandomForest(), x, y, **wrong)
+
+
+def test_a_forest_that_is_given_up_stops_between_batches(monkeypatch):
+    from grnkit.kernels.trees import ensembles
+
+    random = np.random.default_rng(0)
+    problem = Problem(inputs=Inputs(random.normal(size=(50, 4))), response=random.normal(size=50))
+    whole = RandomForest(trees=30).fit(problem, np.random.default_rng(0)).importances
+    monkeypatch.setattr(ensembles, "_CELLS_PER_BATCH", 1)
+    in_batches = RandomForest(trees=30).fit(problem, np.random.default_rng(0)).importances
+    np.testing.assert_array_equal(in_batches, whole)
+
+    checks = iter(range(3))  # the fourth check raises
+    monkeypatch.setattr(ensembles, "stop_if_interrupted", lambda: next(checks))
+    with pytest.raises(StopIteration):
+        RandomForest(trees=30).fit(problem, random)

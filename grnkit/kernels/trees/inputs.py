@@ -26,10 +26,10 @@ _MAX_PERMUTES = 4  # beyond this many a row, separate loads are quicker
 _ROWS_AHEAD = 24
 
 
-class Table(NamedTuple):
+class EncodedInputs(NamedTuple):
     """`values` holds the cells column after column, and `ranks` or `row_values` row after row.
 
-    In a sparse table each starts with one zero for every column, and goes on with the cells that are not
+    In sparse inputs each starts with one zero for every column, and goes on with the cells that are not
     zero. An index finds those: for every 32 cells, a bit for each stored one, and the first one's slot.
     """
 
@@ -61,24 +61,24 @@ def _look_up(index: Pointer, start: int, place: int, zero: int) -> int:
 
 
 @inlined
-def value_at(table: Table, row: int, column: int) -> float:
-    if table.sparse:
-        return table.values[_look_up(table.column_index, column * table.column_stride, row, column)]
-    return table.values[column * table.rows + row]
+def value_at(inputs: EncodedInputs, row: int, column: int) -> float:
+    if inputs.sparse:
+        return inputs.values[_look_up(inputs.column_index, column * inputs.column_stride, row, column)]
+    return inputs.values[column * inputs.rows + row]
 
 
 @inlined
-def row_slot(table: Table, row: int, column: int) -> int:
+def row_slot(inputs: EncodedInputs, row: int, column: int) -> int:
     """Where a cell is in `ranks` or `row_values`."""
-    start = row * table.stride
-    return _look_up(table.row_index, start, column, column) if table.sparse else start + column
+    start = row * inputs.stride
+    return _look_up(inputs.row_index, start, column, column) if inputs.sparse else start + column
 
 
 @inlined
-def level_at(table: Table, row: int, column: int) -> float:
-    """What `fetch` gives for one cell: its rank if the table is ranked, else its value."""
-    slot = row_slot(table, row, column)
-    return f32(table.ranks[slot]) if table.ranked else table.row_values[slot]
+def level_at(inputs: EncodedInputs, row: int, column: int) -> float:
+    """What `fetch` gives for one cell: its rank if the inputs are ranked, else its value."""
+    slot = row_slot(inputs, row, column)
+    return f32(inputs.ranks[slot]) if inputs.ranked else inputs.row_values[slot]
 
 
 @inlined
@@ -95,21 +95,23 @@ def _pick_from_row(cells: Pointer, start: int, width: int, columns: Vector) -> V
 
 
 @outlined
-def list_stored(table: Table, rows: Pointer, n: int, columns: Pointer, count: int, hits: Pointer) -> int:
-    """List the cells of these rows and up to 16 columns that a sparse table stores, and count them.
+def list_stored(
+    inputs: EncodedInputs, rows: Pointer, n: int, columns: Pointer, count: int, hits: Pointer
+) -> int:
+    """List the cells of these rows and up to 16 columns that sparse inputs store, and count them.
 
     The cell of rows[i] and columns[lane] is listed as i * LANES + lane.
     """
-    wanted, index, found = load(columns, 0), table.row_index, 0
+    wanted, index, found = load(columns, 0), inputs.row_index, 0
     words, bits = (wanted >> 5) << 1, where(lane_numbers() < count, splat(1) << (wanted & 31), 0)
     for i in range(n):
-        start, later = rows[i] * table.stride, rows[min(i + _ROWS_AHEAD, n - 1)] * table.stride
+        start, later = rows[i] * inputs.stride, rows[min(i + _ROWS_AHEAD, n - 1)] * inputs.stride
         for line in range(2):  # the rows of a node lie far apart, and most of the time is spent waiting
             prefetch(index, later + 16 * line)
         for line in range(3):
-            prefetch(table.ranks, index[start + 1] + 32 * line)
-        if _fits_registers(index, table.stride):
-            stored = (_pick_from_row(index, start, table.stride, words) & bits) > 0
+            prefetch(inputs.ranks, index[start + 1] + 32 * line)
+        if _fits_registers(index, inputs.stride):
+            stored = (_pick_from_row(index, start, inputs.stride, words) & bits) > 0
         else:
             stored = (gather(index, start, words) & bits) > 0
         store_some(hits, found, lane_numbers() + i * LANES, stored)
@@ -119,7 +121,7 @@ def list_stored(table: Table, rows: Pointer, n: int, columns: Pointer, count: in
 
 @inlined
 def fetch(
-    table: Table,
+    inputs: EncodedInputs,
     cells: Pointer,
     rows: Pointer,
     n: int,
@@ -130,26 +132,26 @@ def fetch(
     out: Pointer,
 ) -> None:
     """Vector i of `out` becomes the `cells` (ranks or row values) of rows[i] in up to 16 columns."""
-    if table.sparse:
+    if inputs.sparse:
         zeros = gather(cells, 0, load(columns, 0))
         for i in range(n):
             store(out, i * LANES, zeros)
-        for k in range(list_stored(table, rows, n, columns, count, hits)):
-            out[hits[k]] = cells[row_slot(table, rows[hits[k] >> 4], columns[hits[k] & 15])]
+        for k in range(list_stored(inputs, rows, n, columns, count, hits)):
+            out[hits[k]] = cells[row_slot(inputs, rows[hits[k] >> 4], columns[hits[k] & 15])]
     elif in_order and columns[count - 1] - columns[0] == count - 1:
         first = columns[0]
         for i in range(n):
-            store(out, i * LANES, load(cells, rows[i] * table.stride + first))
-    elif _fits_registers(cells, table.columns):
+            store(out, i * LANES, load(cells, rows[i] * inputs.stride + first))
+    elif _fits_registers(cells, inputs.columns):
         wanted = load(columns, 0)
         for i in range(n):
-            store(out, i * LANES, _pick_from_row(cells, rows[i] * table.stride, table.columns, wanted))
+            store(out, i * LANES, _pick_from_row(cells, rows[i] * inputs.stride, inputs.columns, wanted))
     elif count <= 8:
         for lane in range(count):
             column = columns[lane]
             for i in range(n):
-                out[i * LANES + lane] = cells[rows[i] * table.stride + column]
+                out[i * LANES + lane] = cells[rows[i] * inputs.stride + column]
     else:
         wanted = load(columns, 0)
         for i in range(n):
-            store(out, i * LANES, gather(cells, rows[i] * table.stride, wanted))
+            store(out, i * LANES, gather(cells, rows[i] * inputs.stride, wanted))
