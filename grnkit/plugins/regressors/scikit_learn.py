@@ -13,6 +13,8 @@ from grnkit.core import Dataset, Fit, Floats, InputError, Problem, Regressor, de
 
 MAX_VALUES = 20_000_000  # samples x regulators; each worker holds a few dense copies
 _OURS = {"random_state": "the run's seed", "n_jobs": "--workers"}
+_L1_PENALISED = ("Lasso", "LassoLars", "ElasticNet", "QuantileRegressor")
+_L1_SHARE = 0.1  # of the penalty that removes every input
 
 
 @attrs.frozen(kw_only=True)
@@ -23,6 +25,9 @@ class ScikitLearn(Regressor):
     same for every gene. An `importance` of "auto" is the estimator's `feature_importances_`, or else the size
     of its standardised coefficients, or else "permutation": the mean fall in R^2 on the training rows when
     an input is shuffled, over `shuffles` tries, and 0 if it rises.
+
+    scikit-learn's own `alpha` of 1 for Lasso, LassoLars, ElasticNet and QuantileRegressor would remove all or
+    most inputs. Unless you give one, `alpha` is a tenth of the least at which a lasso keeps none.
 
     Row weights are passed as `sample_weight`. An estimator that takes none gets each row with a probability
     in proportion to its weight. Priors are not used.
@@ -53,10 +58,18 @@ class ScikitLearn(Regressor):
             if key in _OURS:
                 raise InputError(f"Leave {key!r} out: {_OURS[key]} takes its place.")
         estimator = kind(**self.parameters)
-        estimator._validate_params()  # what `fit` would say, before any work
+        _validate_parameters(estimator)
         tags = estimator.__sklearn_tags__()
         if not (tags.input_tags.two_d_array and tags.target_tags.single_output):
             raise InputError(f"{self.estimator} cannot fit one response to many inputs.")
+        # Standardised inputs enter a lasso only if their correlation with the response exceeds the penalty.
+        alpha = self.parameters.get("alpha", 0)
+        l1_penalty = alpha * getattr(estimator, "l1_ratio", 1) if kind.__name__ in _L1_PENALISED else 0
+        if self.standardise and l1_penalty >= 1:
+            raise InputError(
+                f"With alpha = {alpha:g}, {self.estimator} would keep no regulator of any gene, since values"
+                " are standardised. Leave `alpha` out, or give one near 0.1."
+            )
 
     def _kind(self) -> Any:
         for name, kind in _regressors().items():
@@ -92,17 +105,21 @@ class ScikitLearn(Regressor):
             level = np.average(problem.response, weights=weights)
             return Fit(importances=importances, predictions=np.full(len(weights), level))
 
-        estimator, weights = self._estimator(random), weights[rows] / weights[rows].mean()
-        table = np.column_stack([inputs[:, varies], problem.response])
+        weights = weights[rows] / weights[rows].mean()
+        table = np.column_stack([inputs[:, varies], problem.response])  # the response is the last column
         centre = np.average(table[rows], axis=0, weights=weights)
         spread = np.sqrt(np.average((table[rows] - centre) ** 2, axis=0, weights=weights))
         shift, unit = (centre, spread) if self.standardise else (0 * centre, np.ones(len(spread)))
+        estimator = self._estimator(random)
         if estimator.__sklearn_tags__().target_tags.positive_only:
             shift[-1] = 0
         table = (table - shift) / unit
-        x, y, weighted = table[rows, :-1], table[rows, -1], {"sample_weight": weights}
+        x, y = table[rows, :-1], table[rows, -1]
+        if type(estimator).__name__ in _L1_PENALISED and "alpha" not in self.parameters:
+            covariances = (weights * (y - np.average(y, weights=weights))) @ x / len(y)
+            estimator.set_params(alpha=_L1_SHARE * np.abs(covariances).max())
         try:
-            estimator.fit(x, y, **(weighted if self._takes_weights() else {}))
+            estimator.fit(x, y, **({"sample_weight": weights} if self._takes_weights() else {}))
             importances[columns[varies]] = self._importances(estimator, x, y, weights, spread / unit, random)
             predicted = estimator.predict(table[:, :-1]) if problem.needs_predictions else None
         except ValueError as error:  # how scikit-learn says that parameters and data do not go together
@@ -122,24 +139,30 @@ class ScikitLearn(Regressor):
     ) -> Floats:
         """``spread`` is the standard deviation of each column of x, and last of y."""
         if self.importance == "auto":
-            if (own := getattr(fitted, "feature_importances_", None)) is not None:
-                return np.maximum(own, 0)
+            if hasattr(fitted, "feature_importances_"):
+                return np.maximum(fitted.feature_importances_, 0)
             if hasattr(fitted, "coef_"):
                 return np.abs(np.ravel(fitted.coef_)) * spread[:-1] / spread[-1]
         from sklearn.inspection import permutation_importance
 
         def explained(model: Any, inputs: Floats, response: Floats) -> float:
-            return (
-                1
-                - np.average((response - np.ravel(model.predict(inputs))) ** 2, weights=weights)
-                / spread[-1] ** 2
-            )
+            residuals = response - np.ravel(model.predict(inputs))
+            return 1 - np.average(residuals**2, weights=weights) / spread[-1] ** 2
 
         seed = int(random.integers(2**32))
         falls = permutation_importance(
             fitted, x, y, scoring=explained, n_repeats=self.shuffles, random_state=seed
         )
         return np.maximum(falls.importances_mean, 0)
+
+
+def _validate_parameters(estimator: Any) -> None:
+    """Raise what `fit` would of the parameters, before any work. It checks them before it looks at data."""
+    try:
+        estimator.fit(None, None)
+    except Exception as error:
+        if type(error).__name__ == "InvalidParameterError":  # scikit-learn does not export the class
+            raise
 
 
 @cache

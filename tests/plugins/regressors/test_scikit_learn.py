@@ -47,7 +47,6 @@ def test_every_regressor_fits_or_is_refused_when_the_recipe_is_read(name):
             ScikitLearn(estimator=name)
         return
     needed = {"CCA": {"n_components": 1}, "PLSCanonical": {"n_components": 1}, "DummyRegressor": None}
-    needed |= {linear: {"alpha": 0.1} for linear in ("Lasso", "LassoLars", "QuantileRegressor")}
     needed["RadiusNeighborsRegressor"] = {"radius": 2.5}
 
     importances = fit(problem_of(0), name, parameters=needed.get(name) or {}, shuffles=1).importances
@@ -67,6 +66,14 @@ def test_coefficients_are_those_of_ridge_on_standardised_values(seed, alpha):
 
     np.testing.assert_allclose(found.importances, np.abs(expected.coef_) / spread[-1], atol=1e-9)
     np.testing.assert_allclose(found.predictions, expected.predict(x))
+
+
+@pytest.mark.parametrize("standardise", [True, False])
+def test_a_lasso_left_to_itself_shrinks_a_lone_cause_by_a_tenth(standardise):
+    x = np.random.default_rng(0).uniform(size=(50, 1))
+    problem = Problem(inputs=Inputs(x), response=x[:, 0] / 100)
+
+    assert fit(problem, "Lasso", standardise=standardise).importances == pytest.approx([0.9])
 
 
 def test_an_estimators_own_importances_are_used():
@@ -117,6 +124,7 @@ def test_it_serves_under_the_shadow_selector(estimator):
         ({"estimator": "LogisticRegression"}, "no regressor named"),
         ({"estimator": "Ridge", "parameters": {"alhpa": 1}}, "Did you mean 'alpha'"),
         ({"estimator": "Ridge", "parameters": {"alpha": -1}}, "'alpha' parameter of Ridge must be"),
+        ({"estimator": "Lasso", "parameters": {"alpha": 1}}, "would keep no regulator"),
         ({"estimator": "Ridge", "parameters": {"random_state": 1}}, "seed"),
         ({"estimator": "RandomForestRegressor", "parameters": {"n_jobs": 8}}, "--workers"),
     ],
