@@ -1,15 +1,22 @@
 """Drop genes that carry little information."""
 
+from math import ceil
 from typing import Literal
 
 import attrs
 import numpy as np
-from attrs.validators import ge, gt, le
+from attrs.validators import ge, gt, le, optional
 
-from grnkit.core import Bools, Dataset, InputError, Transform, counted, some
+from grnkit.core import Bools, Dataset, InputError, Ints, Transform, counted, is_sparse, some
 from grnkit.core.matrices import count_per_gene, stored, variances
+from grnkit.plugins.discretizers.simple import top_level
 
 _DEEP = 10  # the typical count, where there is one, of a bulk library; single cells have 1 or 2
+_BULK_LEVEL = 5  # counts
+_FEWEST_SAMPLES = 2
+_FEWEST_CELLS = 10  # a gene that is detected in fewer is explained perfectly by some regulator, by chance
+_CELLS_FROM = 30  # samples
+_BULK_DETECTION = 0.8  # see `_are_cells`
 
 
 @attrs.frozen(kw_only=True)
@@ -17,31 +24,62 @@ class LevelFilter(Transform):
     """Drop the genes that reach `level` in fewer than `samples` samples, or in under `share` of them.
 
     Left out, `level` is 5 for bulk counts, and anything above 0 for other values and for counts
-    that are mostly under 10, as in single cells. `when` is "counts" to filter only counts, or "always".
+    that are mostly under 10, as in single cells; `samples` is 2. `when` is "always", or "counts" to filter
+    only counts.
+
+    With `when = "cells"`, only data that looks like single cells is filtered, on any scale: it has 30
+    samples or more, and even its expressed genes often go undetected. A gene must then be detected in
+    `samples` cells; left out, that is 10, or a fifth of the cells if that is fewer.
     """
 
     name = "level-filter"
 
     level: float | None = None
-    samples: int = attrs.field(default=2, validator=ge(1))
+    samples: int | None = attrs.field(default=None, validator=optional(ge(1)))
     share: float = attrs.field(default=0.01, validator=[ge(0), le(1)])
-    when: Literal["counts", "always"] = "always"
+    when: Literal["counts", "cells", "always"] = "always"
 
     def apply(self, data: Dataset) -> Dataset:
         if self.when == "counts" and data.scale != "counts":
             return data
-        values, size, level = stored(data.values), len(data.samples), self.level
-        reached = count_per_gene(data.values, values > 0)
-        deep = np.count_nonzero(values >= _DEEP) > reached.sum() / 2
-        if level is None and data.scale == "counts" and deep:
-            level = 5
-        if level is not None and level > 0:
-            reached = count_per_gene(data.values, values >= level)
-        elif level is not None:  # zeros reach it, and a sparse matrix does not store them
-            reached = size - count_per_gene(data.values, ~(values >= level))
-        needed = max(self.samples, int(np.ceil(self.share * size)))
-        bar = "above 0" if level is None else f"{level:g} or more"
-        return _keep(data, reached >= needed, f"as barely detected ({bar} in under {needed:,} samples)")
+        size, level, fewest = len(data.samples), self.level, _FEWEST_SAMPLES
+        if self.when == "cells":
+            reached, fewest = _detected(data), min(_FEWEST_CELLS, ceil(size / 5))
+            if not _are_cells(data, reached):
+                return data
+            test = ""
+        else:
+            reached, test = count_per_gene(data.values, stored(data.values) > 0), "above 0 "
+            deep = np.count_nonzero(stored(data.values) >= _DEEP) > reached.sum() / 2
+            if level is None and data.scale == "counts" and deep:
+                level = _BULK_LEVEL
+        if level is not None:
+            reached, test = _reaching(data, level), f"{level:g} or more "
+        needed = max(self.samples or fewest, ceil(self.share * size))
+        return _keep(data, reached >= needed, f"as barely detected ({test}in under {needed:,} samples)")
+
+
+def _reaching(data: Dataset, level: float) -> Ints:
+    reaches = stored(data.values) >= level
+    if level > 0:
+        return count_per_gene(data.values, reaches)
+    return len(data.samples) - count_per_gene(data.values, ~reaches)  # a sparse matrix stores no zeros
+
+
+def _detected(data: Dataset) -> Ints:
+    """Count each gene's values above 0, or above its least value if centring has moved the zeros."""
+    values, floor = stored(data.values), 0
+    if not is_sparse(data.values):
+        floor = np.fmin.reduce(values, axis=0, initial=0)
+    return count_per_gene(data.values, ~(values <= floor))  # a missing value is no dropout
+
+
+def _are_cells(data: Dataset, detected: Ints) -> bool:
+    """Pick a detected value at random. In bulk data, its gene is detected in nearly all the samples."""
+    if len(data.samples) < _CELLS_FROM or not detected.any():
+        return False
+    rate = np.average(detected, weights=detected) / len(data.samples)
+    return bool(rate < _BULK_DETECTION) and (data.scale == "counts" or top_level(data) is None)
 
 
 @attrs.frozen(kw_only=True)
