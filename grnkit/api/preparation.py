@@ -6,13 +6,15 @@ import attrs
 import numpy as np
 
 from grnkit.core import Dataset, InputError, Method, Recipe, counted, some
-from grnkit.core.matrices import constant_genes, has_infinity
+from grnkit.core.matrices import constant_genes, has_infinity, sample_totals
 from grnkit.io.design.warning_signs import warning_signs
 from grnkit.io.limits import require_memory
 from grnkit.plugins.transforms.batches import AdjustBatches
 from grnkit.plugins.transforms.missing import Impute, mostly_missing, without_empty_samples
+from grnkit.plugins.transforms.size_factors import SizeFactors
 
 _FEWEST_SAMPLES = 3
+_UNEVEN_DEPTH = 2  # the deepest library over the shallowest
 _BYTES_PER_EDGE = 20  # a score, a sign and a mask, and one more copy while edges are ranked
 
 
@@ -37,6 +39,8 @@ def cleaned(data: Dataset, recipe: Recipe) -> Dataset:
     for closing in (Impute(), AdjustBatches()):
         if not any(isinstance(transform, type(closing)) for transform in recipe.transforms):
             data = closing.checked_apply(data)
+    if not recipe.transforms:
+        data = data.noting(*_uneven_depth(data))
     if not data.regulators or not data.targets or len({*data.regulators, *data.targets}) < 2:
         reasons = "".join(f" {note}" for note in data.notes if note.startswith(("Left out", "Dropped")))
         left = f"{counted(len(data.regulators), 'regulator')} and {counted(len(data.targets), 'target')}"
@@ -57,6 +61,20 @@ def vetted(data: Dataset, method: Method) -> list[str]:
             component.check(data)
             caveats += component.caveats(data)
     return list(dict.fromkeys(caveats))
+
+
+def _uneven_depth(data: Dataset) -> list[str]:
+    """The built-in recipes normalise counts. One of the user's own may not."""
+    if data.scale != "counts" or len(data.genes) < SizeFactors().min_genes:
+        return []
+    totals = sample_totals(data.values, np.ones(len(data.genes)))
+    ratio = totals.max() / max(totals.min(), 1)
+    if ratio < _UNEVEN_DEPTH:
+        return []
+    return [
+        f"The values are raw counts whose depth differs {ratio:.0f}-fold, and this recipe does not normalise"
+        ' them, so its edges may only reflect depth. Add transforms = "genie3@transforms" to it.'
+    ]
 
 
 def _require_samples(data: Dataset) -> None:

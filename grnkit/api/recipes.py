@@ -20,7 +20,8 @@ def recipe(
     Parameters
     ----------
     source
-        The name of a recipe or of a Method, the path of a TOML file, a Method or a Recipe.
+        The name of a recipe or of a Method, the path of a TOML file, a Method or a Recipe. A Method that is
+        given by name gets the transforms of ``genie3``, which normalise raw counts.
     settings
         Key paths and their new values. A component object may stand wherever its table would.
     registry
@@ -37,7 +38,11 @@ def recipe(
     200
     """
     if isinstance(source, str | Path):
-        return Recipe.load(source, registry or Registry.load(), settings, ReadOptions)
+        registry = registry or Registry.load()
+        content = None
+        if _names_a_method(source, registry):
+            content = {"method": {"use": source}, "transforms": "genie3@transforms"}
+        return Recipe.load(source, registry, settings, ReadOptions, content)
     if isinstance(source, Method):
         source = Recipe(method=source)
     if isinstance(source, Recipe):
@@ -46,3 +51,11 @@ def recipe(
         f"Expected a recipe's name or path, or a Method, but got {source!r}. To swap one part of a recipe,"
         ' pass it in settings, as in infer(data, "genie3", settings={"method.regressor": part}).'
     )
+
+
+def _names_a_method(name: str | Path, registry: Registry) -> bool:
+    """A file or a recipe of the same name comes first."""
+    if isinstance(name, Path) or Path(name).is_file():
+        return False
+    spellings = {name, name.lower()}
+    return spellings.isdisjoint(registry.recipes) and not spellings.isdisjoint(registry.of(Method))

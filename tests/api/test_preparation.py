@@ -110,6 +110,15 @@ def test_adjusted_amounts_are_never_negative(plain):
     assert prepare(dataset(amounts, "linear", batch=["a"] * 20 + ["b"] * 20), plain).values.min() == 0
 
 
+def test_raw_counts_are_normalised_or_pointed_out(plain):
+    counts = np.random.default_rng(0).poisson(np.outer([100, 200, 400, 150], np.ones(40))).astype(float)
+
+    assert said(prepare(dataset(counts, "counts"), plain), "depth differs 4-fold")
+    assert said(
+        prepare(dataset(counts, "counts"), grnkit.recipe("coexpression")), "normalised by size factors"
+    )
+
+
 def test_what_is_too_thin_or_too_large_is_refused(plain, monkeypatch):
     rng = np.random.default_rng(0)
     with pytest.raises(InputError, match="3 samples at least"):

@@ -46,17 +46,15 @@ class Recipe:
         registry: Registry,
         settings: Mapping[str, Any] | None = None,
         data_options: Any = Any,
+        content: TomlTable | None = None,
     ) -> Self:
         """Read a recipe by name or path, and apply ``settings``. [data] is built as ``data_options``.
 
-        Where no recipe or file has the name, that of a Method stands for a recipe with only that Method.
+        With ``content``, that stands for the file's.
         """
         importer = Importer(registry)
-        if _names_a_method(name, registry):
-            path, document = Path(f"{name}.toml"), {"method": {"use": name}}
-        else:
-            path = locate(name, registry)
-            document = importer.document(path)
+        path = locate(name, registry) if content is None else Path(f"{name}.toml")
+        document = importer.document(path) if content is None else importer.expand(content, (), path)
         apply_settings(document, settings or {}, importer)
         builder = Builder(document, registry, str(name), path.parent)
         kinds = {**field_types(Recipe), "data": data_options}
@@ -92,12 +90,6 @@ class Recipe:
         tables = {key: to_table(getattr(self, key), self.written.get(key)) for key in _TOP_LEVEL}
         kept = {key: value for key, value in tables.items() if value or key == "seed"}
         return tomli_w.dumps({**kept, **self.shared_tables})
-
-
-def _names_a_method(name: str | Path, registry: Registry) -> bool:
-    if isinstance(name, Path) or Path(name).is_file() or {name, name.lower()} & registry.recipes.keys():
-        return False
-    return bool({name, name.lower()} & registry.of(Method).keys())
 
 
 def _filled(written: Any, keys: tuple[str, ...], builder: Builder) -> Any:
