@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+import pandas as pd
+
 from grnkit.core import (
     Dataset,
     Floats,
@@ -73,3 +75,10 @@ def gene_finder(genes: Iterable[str], symbols: Mapping[str, str]) -> Callable[[s
         return found[0]
 
     return find
+
+
+def with_symbols(table: pd.DataFrame, column: str, symbols: Mapping[str, str]) -> pd.DataFrame:
+    """Add the symbols of the genes in ``column`` as a last column, if the data has any."""
+    if not symbols:
+        return table
+    return table.assign(**{f"{column}_symbol": table[column].map(dict(symbols)).fillna("")})

@@ -1,0 +1,267 @@
+"""The regulators that explain a contrast.
+
+A driver passes two kinds of test, and its p-value is the larger of theirs. Across genes, its targets
+respond more than others do. Across samples, that response exceeds the scatter between replicates, which
+correlated genes cannot fake (Goeman and Buhlmann 2007, Bioinformatics 23, 980).
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import attrs
+import numpy as np
+import pandas as pd
+
+from grnkit.analysis.activities import ActivityModel
+from grnkit.analysis.contrasts import Contrast, contrasts
+from grnkit.analysis.enrichment import DOWN, EITHER, Competition, Response, compete
+from grnkit.analysis.expression import log_values
+from grnkit.analysis.linear_models import LinearModel, adjusted
+from grnkit.analysis.regulons import Regulons, regulons_of
+from grnkit.analysis.responding import pairing
+from grnkit.analysis.sources import Source, data_of, network_of, opened, with_symbols
+from grnkit.core import Array, Dataset, Floats, InputError, Matrix, dense, positions, some
+
+CALLED = 0.1  # the false-discovery rate up to which a regulator is called a driver
+_NAMED_TARGETS = 10
+_COMMON_AT = 0.5  # a pattern that n other contrasts show keeps (1 + n / 0.5)^-1/2 of its size
+_FEWEST_OTHERS = 5  # contrasts, to tell what is common
+_UPSTREAM_SHARE = 0.5  # of a driver's evidence, that another needs to be put above it as its cause
+
+
+def drivers(
+    source: Source, between: Sequence[str] | None = None, *, data: Dataset | None = None
+) -> pd.DataFrame:
+    """Find the regulators whose targets explain a change over time, or between conditions or cell types.
+
+    Parameters
+    ----------
+    source
+        A result folder, a ``Result`` or a ``Network``.
+    between
+        Two conditions or cell types, the reference first; ``"wt@30"`` is one time of a course. Left out,
+        every contrast that the design implies is tested.
+    data
+        The data, which a ``Network`` does not hold.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each ``contrast`` and ``regulator``, the strongest first. ``score`` is the evidence as a
+        z-score, ``direction`` is "up" or "down", and an ``fdr`` up to 0.1 is a call. ``when`` is the time
+        of the largest change, ``group`` names regulators that cannot be told from this one, ``targets``
+        those that carry the call, and ``downstream_of`` a driver that explains this one's RNA.
+
+    Examples
+    --------
+    >>> _ = grnkit.simulate(genes=150, regulators=10, series=0, knockdowns=0, seed=1, out="data")
+    >>> _ = grnkit.infer(grnkit.read("data", prior="data/gold.tsv"), "mcz", out="result")
+    >>> table = grnkit.drivers("result", between=("control", "knockout_G1"))
+    >>> table.columns[:5].tolist()
+    ['contrast', 'regulator', 'score', 'direction', 'fdr']
+    """
+    source = opened(source)
+    data = data_of(source, data)
+    return driver_table(regulons_of(network_of(source), data), data, between)
+
+
+def driver_table(regulons: Regulons, data: Dataset, between: Sequence[str] | None = None) -> pd.DataFrame:
+    wanted = contrasts(data, between)
+    study = _Study(regulons, data, log_values(data))
+    tables, noise_from = [], {}
+    for contrast in wanted:
+        model = LinearModel.of(contrast, data.samples)
+        tables.append(study.drivers(contrast, model))
+        noise_from[contrast.name] = model.noise_from
+    table = with_symbols(pd.concat(tables, ignore_index=True), "regulator", data.symbols)
+    notes = study.activity_model.notes() if study.needs_signs else []
+    if unreplicated := [name for name, how in noise_from.items() if "replicates" not in how]:
+        notes.append(
+            "With no replicates, a regulon is only compared with other genes, and chance variation that its"
+            f" targets share can pass for a response: {some(unreplicated)}."
+        )
+    across_samples = (
+        f", and against the variation between replicates by a moderated F-test{pairing(noise_from.values())}"
+    )
+    table.attrs = {
+        "notes": tuple(notes),
+        "method": (
+            f"For each contrast, the response of each regulon of the {regulons.origin} was tested against that"
+            f" of random genes{across_samples if len(unreplicated) < len(wanted) else ''}. Overlapping"
+            " regulons competed for their targets, and false-discovery rates were estimated by Benjamini and"
+            " Hochberg's method."
+        ),
+    }
+    return table
+
+
+@attrs.frozen(eq=False)
+class _Study:
+    """What all contrasts of one data set share."""
+
+    regulons: Regulons
+    data: Dataset
+    values: Matrix
+
+    @property
+    def needs_signs(self) -> bool:
+        return self.regulons.origin == "network" or not self.regulons.is_signed.all()
+
+    @cached_property
+    def activity_model(self) -> ActivityModel:
+        return ActivityModel.fit(self.regulons, self.data, self.values)
+
+    def drivers(self, contrast: Contrast, model: LinearModel) -> pd.DataFrame:
+        from scipy.special import ndtr
+
+        regulons, units = self.regulons, model.units(self.values)
+        genes = model.estimates(units)
+        # Changes count in standard errors, but a gene that barely varies gains little by that.
+        errors = np.ones(len(genes.errors))
+        if "replicates" in model.noise_from:
+            errors = np.hypot(genes.errors, np.median(genes.errors))
+        changes = genes.changes - np.median(genes.changes, axis=1, keepdims=True)
+        versions = [Response.of(version / errors) for version in self._versions(contrast, changes)]
+        competition = compete(regulons, versions)
+
+        tests = np.where(regulons.is_signed, 2, 3)
+        p_values, score = np.minimum(tests * ndtr(-competition.z), 1), competition.z
+        if "replicates" in model.noise_from:
+            levels = dense(units @ (regulons.weights / errors).T.tocsc())
+            as_a_whole = np.where(competition.test == EITHER, 0, model.estimates(levels).p_values)
+            across_samples = np.maximum(as_a_whole, _simes(regulons, genes.p_values))
+            p_values = np.maximum(p_values, across_samples)
+        rates = adjusted(p_values)
+
+        standardised = changes / errors
+        courses = self._time_courses(standardised, competition)
+        up, sign_from = self._directions(changes, standardised, competition)
+        own_change = np.r_[standardised.mean(axis=0), 0][positions(regulons.regulators, regulons.genes)]
+        is_relay = (
+            (abs(own_change) > 3) & ((own_change > 0) == up) if model.noise_from else np.zeros(len(up), bool)
+        )
+        score, causes = self._causes_first(score, rates, is_relay, up)
+        names = np.array(regulons.regulators, object)
+        table = pd.DataFrame(
+            {
+                "contrast": contrast.name,
+                "regulator": names,
+                "score": score,
+                "direction": np.where(up, "up", "down"),
+                "fdr": rates,
+                "when": contrast.times[courses.argmax(axis=1)],
+                "group": _groups(names, competition.leader, score),
+                "downstream_of": np.where(causes >= 0, names[causes], ""),
+                "targets": self._leading_targets(versions[0], competition),
+                "regulon_size": regulons.sizes,
+                "sign_from": sign_from,
+            }
+        )
+        return table.sort_values("score", ascending=False, kind="stable")
+
+    @cached_property
+    def _patterns(self) -> tuple[list[Contrast], Floats]:
+        """The design's contrasts, and for each the mean change of the genes, scaled to length 1."""
+        try:
+            implied = contrasts(self.data)
+        except InputError:
+            return [], np.zeros(0)
+        shares = np.zeros((len(implied), len(self.data.samples)))
+        for row, contrast in zip(shares, implied, strict=True):
+            for group, coefficient in zip(contrast.groups, contrast.differences.mean(axis=0), strict=True):
+                row[group] += coefficient / len(group)
+        patterns = dense(shares @ self.values)
+        patterns -= patterns.mean(axis=1, keepdims=True)
+        return implied, patterns / (np.linalg.norm(patterns, axis=1, keepdims=True) + 1e-300)
+
+    @cached_property
+    def _pattern_overlaps(self) -> Floats:
+        return self._patterns[1] @ self._patterns[1].T
+
+    def _versions(self, contrast: Contrast, changes: Floats) -> list[Floats]:
+        """Return the changes and, in a compendium, also what is particular to this contrast.
+
+        A program that most experiments set off, such as slower growth, would otherwise head every list.
+        It is damped by whitening with the patterns P of the other contrasts: x (I + P'P / c)^-1/2.
+        """
+        implied, patterns = self._patterns
+        involved = np.zeros(len(self.data.samples), bool)
+        involved[contrast.rows] = True
+        others = np.flatnonzero([not involved[other.tested_rows].any() for other in implied])
+        if len(others) < _FEWEST_OTHERS:
+            return [changes]
+        counts, axes = np.linalg.eigh(self._pattern_overlaps[np.ix_(others, others)])
+        counts = np.maximum(counts, 1e-9)
+        removed = (axes * (1 - (1 + counts / _COMMON_AT) ** -0.5) / counts) @ axes.T
+        loadings = np.zeros((len(changes), len(patterns)))
+        loadings[:, others] = (changes @ patterns.T)[:, others] @ removed
+        return [changes, changes - loadings @ patterns]
+
+    def _time_courses(self, changes: Floats, competition: Competition) -> Floats:
+        """Return regulons x differences: how strongly the targets move at each time."""
+        at_times = (
+            Response.of(change[None]).edge_support(self.regulons, competition.test) for change in changes
+        )
+        return np.transpose([self.regulons.total(support) for support in at_times])
+
+    def _leading_targets(self, response: Response, competition: Competition) -> list[str]:
+        regulons, support = self.regulons, response.edge_support(self.regulons, competition.test)
+        order = np.lexsort((-support, regulons.regulator))
+        starts = np.cumsum(regulons.sizes) - regulons.sizes
+        place = np.arange(len(order)) - starts[regulons.regulator]
+        # A target carries the call if it is among the strongest, and has a tenth of the best one's effect.
+        named = (place < _NAMED_TARGETS) & (support[order] > support[order[starts]][regulons.regulator] / 10)
+        genes = np.array(regulons.genes, object)[regulons.gene[order[named]]].tolist()
+        ends = np.cumsum(regulons.total(named)).astype(int).tolist()
+        return [",".join(genes[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+
+    def _directions(
+        self, changes: Floats, standardised: Floats, competition: Competition
+    ) -> tuple[Array, Array]:
+        """Return whether each regulator's activity goes up, and what says so."""
+        regulons = self.regulons
+        level = regulons.weights @ standardised.mean(axis=0)
+        up = np.where(competition.test == EITHER, level >= 0, competition.test != DOWN)
+        if not self.needs_signs:
+            return up, np.full(len(up), regulons.origin)
+        model = self.activity_model
+        learned = model.activities(changes.mean(axis=0, keepdims=True))[:, 0]
+        return np.where(model.sign_from == "perturbation", learned >= 0, up), model.sign_from
+
+    def _causes_first(self, score: Floats, rates: Floats, is_relay: Array, up: Array) -> tuple[Floats, Array]:
+        """Put a driver below the one that explains it, and return the scores and each one's cause or -1.
+
+        A relay's RNA moves with its activity. Its cause is a driver that is listed as regulating it, with
+        a sign that fits. A cause keeps its own evidence and inherits the relay's: the z-scores add in squares.
+        """
+        regulons, causes, raised = self.regulons, np.full(len(score), -1), score.copy()
+        target = positions(regulons.genes, regulons.regulators)[regulons.gene]
+        source, called = regulons.regulator, rates <= CALLED
+        fits = regulons.sign * np.where(up[source] == up[target], 1, -1) >= 0
+        strong = score[source] >= _UPSTREAM_SHARE * score[target]
+        explains = (target >= 0) & called[source] & called[target] & is_relay[target] & ~is_relay[source]
+        edges = np.flatnonzero(explains & fits & strong)
+        for edge in edges[np.argsort(score[source[edges]])]:
+            causes[target[edge]] = source[edge]
+        for relay in np.flatnonzero(causes >= 0):
+            cause = causes[relay]
+            raised[cause] = max(raised[cause], np.hypot(score[cause], score[relay]))
+        return raised, causes
+
+
+def _simes(regulons: Regulons, p_values: Floats) -> Floats:
+    """Return the p-value that no target of a regulon responds (Simes 1986, Biometrika 73, 751)."""
+    per_edge, regulator = p_values[regulons.gene], regulons.regulator
+    starts = np.cumsum(regulons.sizes) - regulons.sizes
+    ranks = np.arange(len(per_edge)) - starts[regulator] + 1
+    ordered = per_edge[np.lexsort((per_edge, regulator))]
+    return np.minimum.reduceat(ordered * regulons.sizes[regulator] / ranks, starts)
+
+
+def _groups(names: Array, leader: Array, score: Floats) -> list[str]:
+    groups = [""] * len(names)
+    for head in np.flatnonzero(np.bincount(leader) > 1):
+        members = sorted(np.flatnonzero(leader == head), key=lambda member: -score[member])
+        for member in members:
+            groups[member] = ",".join(names[other] for other in members if other != member)
+    return groups
