@@ -11,9 +11,9 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from grnkit.analysis.expression import log_values
+from grnkit.analysis.expression import expression_of, log_values
 from grnkit.analysis.regulons import Regulons, regulons_of
-from grnkit.analysis.sources import Source, data_of, network_of, opened
+from grnkit.analysis.sources import Source
 from grnkit.core import Array, Dataset, Floats, Matrix, counted, dense, spread_out
 
 _MOST_SAMPLES = 500  # that the weights are learned from
@@ -25,7 +25,7 @@ _FLATTENING_FLOOR = 0.1  # components under this share of the mean variance are 
 _SHARED_TARGET_POWER = 0.25  # a target of d regulators counts d^-0.25
 
 
-def activity(source: Source, *, data: Dataset | None = None) -> pd.DataFrame:
+def activity(source: Source | Dataset, *, data: Dataset | None = None) -> pd.DataFrame:
     """Estimate each regulator's activity in each sample from its targets, never from its own RNA.
 
     The regulons are those of the run's priors, with weights refined by the data. With no prior, they are
@@ -34,7 +34,7 @@ def activity(source: Source, *, data: Dataset | None = None) -> pd.DataFrame:
     Parameters
     ----------
     source
-        A result folder, a ``Result`` or a ``Network``.
+        A result folder, a ``Result`` or a ``Network``; or a ``Dataset`` with a prior, which needs no run.
     data
         The data, which a ``Network`` does not hold.
 
@@ -52,13 +52,8 @@ def activity(source: Source, *, data: Dataset | None = None) -> pd.DataFrame:
     >>> grnkit.activity("result").shape
     (4, 61)
     """
-    source = opened(source)
-    data = data_of(source, data)
-    return activity_table(regulons_of(network_of(source), data), data)
-
-
-def activity_table(regulons: Regulons, data: Dataset) -> pd.DataFrame:
-    values = log_values(data)
+    data = expression_of(source, data)
+    regulons, values = regulons_of(source, data), log_values(data)
     model = ActivityModel.fit(regulons, data, values)
     samples = pd.Index(data.samples.names)
     once = ~samples.duplicated()  # a sample that starts several series is listed in each

@@ -211,7 +211,7 @@ def _across_times(samples: Samples, courses: Mapping[str, Ints], reference: str,
 
 
 def _among_steady_states(samples: Samples, steady: Mapping[str, Ints], ratios: bool) -> Iterator[Contrast]:
-    # A sample of which the sheet says nothing is its own condition. Together, those can only be a background.
+    # A sample of which the sheet says nothing is its own condition. Those can only be a background.
     silent = {
         name: rows
         for name, rows in steady.items()
@@ -261,7 +261,7 @@ def _between(samples: Samples, between: Sequence[str], conditions: Mapping[str, 
     if not len(contrast.times):
         raise InputError(
             f"{reference} (times {some(f'{time:g}' for time in times_before)}) and {tested} (times"
-            f" {some(f'{time:g}' for time in times_after)}) share no time. Name one of each as CONDITION@TIME."
+            f" {some(f'{time:g}' for time in times_after)}) share no time. Name two as CONDITION@TIME."
         )
     return contrast
 

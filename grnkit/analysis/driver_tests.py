@@ -15,11 +15,11 @@ import pandas as pd
 from grnkit.analysis.activities import ActivityModel
 from grnkit.analysis.contrasts import Contrast, contrasts
 from grnkit.analysis.enrichment import DOWN, EITHER, Competition, Response, compete
-from grnkit.analysis.expression import log_values
+from grnkit.analysis.expression import expression_of, log_values
 from grnkit.analysis.linear_models import LinearModel, adjusted
 from grnkit.analysis.regulons import Regulons, regulons_of
 from grnkit.analysis.responding import pairing
-from grnkit.analysis.sources import Source, data_of, network_of, opened, with_symbols
+from grnkit.analysis.sources import Source, with_symbols
 from grnkit.core import Array, Dataset, Floats, InputError, Matrix, dense, positions, some
 
 CALLED = 0.1  # the false-discovery rate up to which a regulator is called a driver
@@ -30,14 +30,14 @@ _UPSTREAM_SHARE = 0.5  # of a driver's evidence, that another needs to be put ab
 
 
 def drivers(
-    source: Source, between: Sequence[str] | None = None, *, data: Dataset | None = None
+    source: Source | Dataset, between: Sequence[str] | None = None, *, data: Dataset | None = None
 ) -> pd.DataFrame:
     """Find the regulators whose targets explain a change over time, or between conditions or cell types.
 
     Parameters
     ----------
     source
-        A result folder, a ``Result`` or a ``Network``.
+        A result folder, a ``Result`` or a ``Network``; or a ``Dataset`` with a prior, which needs no run.
     between
         Two conditions or cell types, the reference first; ``"wt@30"`` is one time of a course. Left out,
         every contrast that the design implies is tested.
@@ -60,13 +60,8 @@ def drivers(
     >>> table.columns[:5].tolist()
     ['contrast', 'regulator', 'score', 'direction', 'fdr']
     """
-    source = opened(source)
-    data = data_of(source, data)
-    return driver_table(regulons_of(network_of(source), data), data, between)
-
-
-def driver_table(regulons: Regulons, data: Dataset, between: Sequence[str] | None = None) -> pd.DataFrame:
-    wanted = contrasts(data, between)
+    data = expression_of(source, data)
+    wanted, regulons = contrasts(data, between), regulons_of(source, data)
     study = _Study(regulons, data, log_values(data))
     tables, noise_from = [], {}
     for contrast in wanted:
@@ -86,7 +81,7 @@ def driver_table(regulons: Regulons, data: Dataset, between: Sequence[str] | Non
     table.attrs = {
         "notes": tuple(notes),
         "method": (
-            f"For each contrast, the response of each regulon of the {regulons.origin} was tested against that"
+            f"In each contrast, the response of each regulon of the {regulons.origin} was tested against that"
             f" of random genes{across_samples if len(unreplicated) < len(wanted) else ''}. Overlapping"
             " regulons competed for their targets, and false-discovery rates were estimated by Benjamini and"
             " Hochberg's method."
@@ -232,7 +227,7 @@ class _Study:
         """Put a driver below the one that explains it, and return the scores and each one's cause or -1.
 
         A relay's RNA moves with its activity. Its cause is a driver that is listed as regulating it, with
-        a sign that fits. A cause keeps its own evidence and inherits the relay's: the z-scores add in squares.
+        a sign that fits. A cause inherits the relay's evidence: their z-scores add in squares.
         """
         regulons, causes, raised = self.regulons, np.full(len(score), -1), score.copy()
         target = positions(regulons.genes, regulons.regulators)[regulons.gene]

@@ -68,12 +68,13 @@ def compete(regulons: Regulons, responses: list[Response]) -> Competition:
         free[regulons.gene[regulons.edges_of(best)]] = False
         if z[best] < _WORTH_COMPETING or not free.any():
             break
-        waiting[best] = False
+        waiting[best], leader[best] = False, best
         left = np.min([null.z_scores(response, free)[test, everyone] for response in responses], axis=0)
         # Two regulons cannot be told apart if the targets that they share carry much of the case for each.
         in_theirs = support @ dense(members[[best]])[0] > _SHARED_SUPPORT * totals
         in_its = members @ dense(support[[best]])[0] > _SHARED_SUPPORT * totals[best]
-        leader[waiting & (leader == everyone) & (left < z / 2) & in_theirs & in_its] = leader[best]
+        displaced = waiting & (leader == everyone) & (z > z[best] / 2) & (left < z / 2)
+        leader[displaced & in_theirs & in_its] = best
         z[waiting] = np.minimum(z, left)[waiting]
     return Competition(z=z, test=test, leader=leader)
 

@@ -2,12 +2,27 @@
 
 import numpy as np
 
+from grnkit.analysis.sources import Source, data_of
 from grnkit.core import Dataset, Matrix, dense, spread_out
 from grnkit.core.matrices import stored, with_stored
+from grnkit.plugins.transforms.batches import adjust_batches
+from grnkit.plugins.transforms.filters import LevelFilter
+from grnkit.plugins.transforms.logarithm import Logarithm
+from grnkit.plugins.transforms.missing import fill_missing
+from grnkit.plugins.transforms.size_factors import SizeFactors
 
 # Before linear values are logged, this share of the typical value is added, to damp noise near zero.
 _PSEUDOCOUNT_SHARE = 0.25
 _VALUES_INSPECTED = 1_000_000
+
+
+def expression_of(source: Source | Dataset, data: Dataset | None) -> Dataset:
+    """Return the data to analyse. Counts that a recipe left raw are normalised as `default` does it."""
+    data = source if isinstance(source, Dataset) else data_of(source, data)
+    if data.scale == "counts":
+        for transform in (SizeFactors(), LevelFilter(), Logarithm()):
+            data = transform.checked_apply(data)
+    return adjust_batches(fill_missing(data)) if isinstance(source, Dataset) else data
 
 
 def log_values(data: Dataset) -> Matrix:

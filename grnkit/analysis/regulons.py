@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 import pandas as pd
 
+from grnkit.analysis.sources import Source, network_of
 from grnkit.core import Array, Bools, Dataset, Floats, InputError, Ints, Matrix, Network, positions
 from grnkit.core.matrices import constant_genes
 from grnkit.core.names import natural_key
@@ -67,21 +68,21 @@ class Regulons:
         return slice(*np.searchsorted(self.regulator, [regulator, regulator + 1]))
 
 
-def regulons_of(network: Network, data: Dataset) -> Regulons:
+def regulons_of(source: Source | Dataset, data: Dataset) -> Regulons:
     """Return the regulons of the directed priors or, if they have none, those of the selected edges."""
     largest = 0
-    for origin in ("prior", "network"):
-        edges = _prior_edges(data) if origin == "prior" else _network_edges(network, data)
+    for origin in ("prior",) if isinstance(source, Dataset) else ("prior", "network"):
+        edges = _prior_edges(data) if origin == "prior" else _network_edges(network_of(source), data)
         edges = edges[edges["regulator"].to_numpy() != np.array(data.targets, object)[edges["gene"]]]
         sizes = edges.groupby("regulator")["gene"].transform("size").to_numpy()
         if (sizes >= FEWEST_TARGETS).any():
             return _regulons(edges[sizes >= FEWEST_TARGETS], data.targets, origin)
         largest = max(largest, sizes.max(initial=0))
     if data.priors:
-        cause = "neither in the prior nor among the network's edges"
+        cause = "in the prior or among any selected edges"
         advice = "Check that the prior names genes as the data does (see --gene-names), or give a larger one."
     else:
-        cause, advice = "as the run had no prior and the data supports too few edges", HOW_TO_GET_A_PRIOR
+        cause, advice = "as there is no prior, and too few edges were selected", HOW_TO_GET_A_PRIOR
     raise NoRegulonError(
         f"No regulator has {FEWEST_TARGETS} measured targets (the most is {largest}), {cause}. {advice}"
         " `grnkit responses` lists the genes that respond, and needs no prior."

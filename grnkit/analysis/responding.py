@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from grnkit.analysis.contrasts import contrasts
-from grnkit.analysis.expression import log_values
+from grnkit.analysis.expression import expression_of, log_values
 from grnkit.analysis.linear_models import LinearModel, adjusted
-from grnkit.analysis.sources import Source, data_of, with_symbols
+from grnkit.analysis.sources import Source, with_symbols
 from grnkit.core import Dataset, InputError, some
 
 
@@ -24,7 +24,7 @@ def responses(
     Parameters
     ----------
     source
-        A result folder or a ``Result``; or a ``Dataset``, whose counts must be normalised already.
+        A result folder, a ``Result``, a ``Network`` or a ``Dataset``.
     between
         Two conditions, the reference first. Left out, every contrast that the design implies is tested.
     fdr
@@ -37,7 +37,7 @@ def responses(
     pandas.DataFrame
         A row for each contrast and gene, the surest first: ``contrast``, ``gene``, ``is_regulator``, the
         largest ``change`` (log2, unless the data came as logs of an unknown base), its ``direction``,
-        ``when`` that is, ``p_value`` and ``fdr``. ``attrs["counts"]`` counts each contrast's responding genes.
+        ``when`` that is, ``p_value`` and ``fdr``. ``attrs["counts"]`` has the number for each contrast.
 
     Examples
     --------
@@ -47,7 +47,7 @@ def responses(
     """
     if not 0 < fdr <= 1:
         raise InputError(f"A false-discovery rate is above 0 and at most 1, but got {fdr}.")
-    data = source if isinstance(source, Dataset) else data_of(source, data)
+    data = expression_of(source, data)
     values, genes = log_values(data), pd.array(data.targets, "str")
     is_regulator = pd.Index(data.targets).isin(known_regulators(data))
     tables, counts, noise_from = [], {}, {}
