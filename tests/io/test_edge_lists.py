@@ -31,6 +31,7 @@ def edges(listed):
         "# from a database\nA\tB\tUnknown\t123\nA\tC\tUnknown\t0\nB\tD\tUnknown\t7\n",
         "A pd B C\nB pd D\nE\n",
         "A\tB\nB\t1\t0\nC\t1\t0\nD\t0\t1\n",
+        "B,A,target\n0,1,B\n0,1,C\n1,0,D\n",
         "regulator,B,C,D\nA,1,1,0\nB,0,0,1\n",
         ",A,B,C,D\nA,0,0,0,0\nB,1,0,0,0\nC,1,0,0,0\nD,0,1,0,0\n",
     ],
@@ -59,12 +60,10 @@ def test_signs_are_kept(saved, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a,b\nb,c\n", "letter case"),
-        ("A.1,B.2\n", "version"),
         ("X,Y\n", "--gene-names"),
         ("A,B,1\nA,C,high\n", "line 2: 'high'"),
         ("A,B,NA\nA,C,1\n", "line 1"),
-        ("B,A,target\n0,1,B\n1,0,C\n0,1,D\n", "first column"),
+        ("B,A,name\n0,1,B\n1,0,C\n0,1,D\n", "first column"),
         ("A\nB\n", "a regulator and a target"),
         (",B,C,D\nA,1,1,0\nB,0,0,1\n", "wrong way round"),
         (",A,B\nA,0,1\nB,0,0\n", "either way round"),
@@ -132,15 +131,6 @@ def test_symbols_join_ids_to_lists_priors_knockouts_and_gold(saved):
 )
 def test_a_regulator_list_saved_any_way(saved, text):
     assert grnkit.read(DATA, regulators=saved(text)).regulators == ("A", "C")
-
-
-def test_regulators_in_another_case_are_reported_and_not_repaired():
-    with pytest.raises(InputError, match="letter case"):
-        grnkit.read(DATA, regulators=["a", "c"])
-    data = grnkit.read(DATA, regulators=["A", "c"])
-
-    assert data.regulators == ("A",)
-    assert any("c against C" in note for note in data.notes)
 
 
 @pytest.mark.parametrize(

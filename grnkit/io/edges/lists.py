@@ -1,140 +1,97 @@
-"""Files with a line for each edge: DREAM, BEELINE, arboreto, SIF, TRRUST, STRING and grnkit's own."""
+"""Tables with a row for each edge, or for each regulator with its targets in one cell."""
 
 import re
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable
+from itertools import islice, pairwise, zip_longest
 
 import attrs
 import numpy as np
 import pandas as pd
 
-from grnkit.core import Array, Floats, InputError, some
-from grnkit.io.edges.listed import Listed
-from grnkit.io.headings import plain, words
+from grnkit.core import Array, Bools, Floats, InputError, some
+from grnkit.io.edges import headings
+from grnkit.io.edges.columns import Columns, IsGene, Purpose, has_edge_headings, holds_values, is_value
+from grnkit.io.edges.headings import said, sign_of
+from grnkit.io.edges.listed import Listed, expand
 from grnkit.io.tables.numbers import MISSING, decimal_mark, is_number, parse_numbers
-from grnkit.io.tables.table import Table
+from grnkit.io.tables.table import TextTable
 
-# In each, an earlier heading wins over a later one.
-_UNDIRECTED = [
-    ("protein1", "protein2"),
-    ("node1", "node2"),
-    ("preferrednamea", "preferrednameb"),
-    ("officialsymbolinteractora", "officialsymbolinteractorb"),
-]
-_REGULATOR = (
-    "regulator regulators regulatorygene regulatorgenename regulatorname tf tfs tfname transcriptionfactor"
-    " sourcegenesymbol source gene1 genea from parent"
-)
-_TARGET = (
-    "target targets targetgene targetname regulatedgene regulatedname tg targetgenesymbol gene2 geneb to"
-    " child gene"
-)
-_NUMBER = (
-    "combinedscore combinedconfidences score edgeweight importance weight confidence probability value"
-    " edge label gold"
-)
-_SIGN = "sign type mor regulation effect function mode interaction direction"
-_SIGNS = {
-    **dict.fromkeys(["+", *words("activates activation activator up positive induces stimulation")], 1),
-    **dict.fromkeys(
-        ["-", "\u2212", *words("inhibits inhibition represses repression repressor down negative")], -1
-    ),
-    **dict.fromkeys(["", "?", "+-", "+/-", *words("na unknown dual regulates pd pp true yes")], 0),
-}
-_ABSENT = words("false no")
-# Grades of confidence as weights: DoRothEA's levels, and RegulonDB's.
-_GRADES = (
-    {"a": 1.0, "b": 0.8, "c": 0.6, "d": 0.4, "e": 0.2},
-    {"confirmed": 1.0, "strong": 0.75, "weak": 0.4},
-)
+_OWN_HEADINGS = ["regulator", "target", "score", "sign", "selected"]
+_QUOTED_MEMBER = re.compile(r"""['"]([^'"]+)['"](?:\s*[,:]\s*(?:np\.float\d+\()?(-?[\d.]+(?:e[-+]?\d+)?))?""")
+_BRACKETED = re.compile(r"(?:(?:c|list|set|frozenset)\(|[\[{(])(.*)[])}]")  # as R and Python print a list
+# The comma of yeast's ARG5,6 is part of its name.
+NAME_SEPARATOR = re.compile(r"\s*(?:;|(?<![A-Za-z]\d),|,(?!\d\b))\s*")
 
 
-def has_edge_headings(header: Sequence[str]) -> bool:
-    return _ends(header) is not None
+def with_whole_header(table: TextTable) -> TextTable:
+    """Join two rows of headings that fill each other's gaps, as pandas writes pySCENIC's table."""
+    if has_edge_headings(table.header):
+        return table
+    first_rows = islice(table.rows(), table.body_line + 1)
+    for (_, upper), (line, lower) in pairwise(first_rows):
+        pairs = list(zip_longest(upper, lower, fillvalue=""))
+        header = [above or below for above, below in pairs]
+        if len(header) == len(table.header) and not any(map(all, pairs)) and has_edge_headings(header):
+            return attrs.evolve(table, header=header, head=table.head[2:], body_line=line + 1)
+    return table
 
 
-def _find(header: Sequence[str], spellings: str) -> int | None:
-    said = [plain(re.sub(r"^\d+\)", "", heading)) for heading in header]
-    return next((said.index(word) for word in spellings.split() if word in said), None)
-
-
-def _ends(header: Sequence[str]) -> tuple[int, int, bool] | None:
-    """Return the columns of regulator and target, and whether that order means anything."""
-    for first, second, directed in [*((a, b, False) for a, b in _UNDIRECTED), (_REGULATOR, _TARGET, True)]:
-        start, end = _find(header, first), _find(header, second)
-        if start is not None and end is not None:
-            return start, end, directed
-    return None
-
-
-def read_list(table: Table) -> Listed:
-    header, ends = table.header, _ends(table.header)
-    if ends is None and _is_sif(table):
-        return _read_sif(table)
-    cells = table.cells(with_first_row=ends is None)
-    used = [at for at in cells if cells[at].any()]
-    if ends is None:
-        # pandas writes its row numbers first, under no heading or with no header at all.
-        numbered = len(used) > 3 and header[0].isdecimal() and not is_number(header[1])
-        used = used[1:] if used[:1] == [0] and (numbered or not header[0]) else used
-        if len(used) < 2:
-            raise InputError(
-                f"{table.name} needs a regulator and a target on each line, but has {some(header)}."
-            )
-        start, end, directed = used[0], used[1], True
-        number = sign = next((at for at in used[2:3] if any(map(_is_kind, cells[at].iloc[:100]))), None)
-        headed = not header[0] or (number is not None and _is_heading_row(cells, start, end, number))
-        cells = cells.iloc[1:] if headed else cells
-    else:
-        (start, end, directed), headed = ends, True
-        number, sign = _find(header, _NUMBER), _find(header, _SIGN)
-        rest = [at for at in used if at not in (start, end) and header[at]]
-        if number is None and sign is None and len(rest) == 1 and all(map(_is_kind, cells[rest[0]].unique())):
-            number = sign = rest[0]
-        number, sign = sign if number is None else number, number if sign is None else sign
-    cells, notes = _complete_rows(cells, start, end, table.name)
-    for end_column in (start, end):
-        first = cells[end_column].iloc[:100]
-        if first.map(is_number).all() and first.str.contains(r"^0$|^-|[.,]\d{1,3}$").any() and directed:
-            raise InputError(
-                f"{table.name}: column {end_column + 1} should name genes, but holds {some(first, 3)}."
-            )
-    numbers, signs = None, np.zeros(len(cells), np.int8)
-    if number is not None and sign is not None:
-        numbers = _numbers(cells[number], table, required=headed and _find(header, _NUMBER) is not None)
-        signs = _signs(
-            cells[sign], numbers if sign == number else _numbers(cells[sign], table, required=False)
-        )
-    if numbers is not None and plain(header[number or 0]) == "combinedscore" and numbers.max() > 1:
-        numbers = numbers / 1000  # STRING's downloads count to 1000, and its web exports to 1
-    if numbers is None or (np.abs(numbers) == 1).all():
-        graded = (_grades(cells[at]) for at in used if at not in (start, end))
-        numbers = next((weights for weights in graded if weights is not None), numbers)
+def read_list(table: TextTable, purpose: Purpose, is_gene: IsGene, score_column: str | None) -> Listed:
+    columns = Columns.infer(table.name, table.cells(with_first_row=True), is_gene)
+    columns, skipped = _complete_rows(columns)
+    cells, ends = columns.cells, columns.ends
+    for at in (ends.regulator[0], ends.target[0]):
+        if holds_values(first := list(cells[at].iloc[:100])) and ends.directed:
+            raise InputError(f"{table.name}: column {at + 1} should name genes, but holds {some(first, 3)}.")
+    at, kind, notes = columns.number(purpose, score_column)
+    own = columns.header[: len(_OWN_HEADINGS)] == _OWN_HEADINGS
+    by_magnitude = kind != "force" and not (own and at == _OWN_HEADINGS.index("score"))
+    numbers = None if at is None else _numbers(cells[at], table)
+    signs = _signs(columns, table)
+    if numbers is not None and by_magnitude and not signs.any() and (numbers < 0).any():
+        signs = np.sign(numbers).astype(np.int8)
+    if numbers is not None and at is not None:
+        numbers, more = _strengths(numbers, kind, columns.header[at], purpose)
+        notes += [f"{table.name}: {note}" for note in more]
+    if numbers is None or np.isin(numbers, (-1, 1)).all():
+        grades = columns.grades()
+        numbers = numbers if grades is None else grades
     listed = Listed(
         name=table.name,
-        regulators=cells[start].to_numpy(),
-        targets=cells[end].to_numpy(),
+        regulators=cells[ends.regulator[0]].to_numpy(),
+        targets=cells[ends.target[0]].to_numpy(),
         numbers=numbers,
         signs=signs,
-        directed=directed,
-        headed=headed,
-        notes=(*table.notes, *notes),
+        by_magnitude=by_magnitude,
+        directed=ends.directed,
+        headed=columns.headed,
+        aliases=_aliases(columns),
+        notes=(*table.notes, *skipped, *notes),
     )
-    return _with_own_columns(listed, cells, header) if ends else listed
+    if own:
+        return _with_own_columns(listed, columns, table)
+    undirected = _undirected(columns)
+    if undirected.all():
+        listed = attrs.evolve(listed, directed=False)
+    elif undirected.any() and listed.directed:
+        note = f"{table.name}: {undirected.sum():,} undirected links count both ways."
+        listed = attrs.evolve(listed.both_ways(undirected), notes=(*listed.notes, note))
+    return _one_target_a_row(listed, columns.header[ends.target[0]], is_gene)
 
 
-def _is_heading_row(cells: pd.DataFrame, start: int, end: int, number: int) -> bool:
-    """Unknown headings have a word above the numbers, and do not come again as genes."""
-    first, rest = cells.iloc[0], cells.iloc[1:]
-    again = rest[[start, end]].isin([first[start], first[end]]).any(axis=None)
-    return len(rest) > 0 and not again and not _is_kind(first[number]) and first[number] not in MISSING
+def _each(column: pd.Series, meaning: Callable[[str], object], dtype: type) -> Array:
+    codes, distinct = pd.factorize(column)
+    return np.array([meaning(cell) for cell in distinct], dtype)[codes]
 
 
-def _is_kind(cell: str) -> bool:
-    return is_number(cell) or cell.lower() in _SIGNS or cell.lower() in _ABSENT
-
-
-def _complete_rows(cells: pd.DataFrame, start: int, end: int, name: str) -> tuple[pd.DataFrame, list[str]]:
+def _complete_rows(columns: Columns) -> tuple[Columns, list[str]]:
+    """Fill a blank name from the row's other names, and drop remarks and repeats of the header."""
+    cells, name = columns.cells.copy(deep=False), columns.name
+    for first, *others in (columns.ends.regulator, columns.ends.target):
+        for other in others:
+            cells[first] = cells[first].where(~cells[first].isin(["", "-", "NA"]), cells[other])
+    start, end = columns.ends.regulator[0], columns.ends.target[0]
+    cells = cells[(cells[start] != columns.header[start]) | (cells[end] != columns.header[end])]
     lacking = ((cells[start] == "") | (cells[end] == "")).to_numpy()
     remarks = cells[lacking].map(bool).sum(axis=1) == 1
     if not remarks.all():
@@ -142,11 +99,11 @@ def _complete_rows(cells: pd.DataFrame, start: int, end: int, name: str) -> tupl
     if lacking.all():
         raise InputError(f"{name} lists no edges.")
     notes = [f"{name}: lines that are no edge were skipped: {some(remarks.index)}."] if lacking.any() else []
-    return cells[~lacking] if lacking.any() else cells, notes
+    return attrs.evolve(columns, cells=cells[~lacking]), notes
 
 
-def _numbers(column: pd.Series, table: Table, *, required: bool) -> Floats | None:
-    """Return a column's numbers, with 1 for a sign or a word such as "true", or None if it has no number."""
+def _numbers(column: pd.Series, table: TextTable, *, gaps: bool = False) -> Floats:
+    """Return a column's numbers, with 1 for a sign or "true", and 0 for "false"."""
     codes, distinct = pd.factorize(column)
     try:
         numbers = np.array(distinct, float)
@@ -156,80 +113,120 @@ def _numbers(column: pd.Series, table: Table, *, required: bool) -> Floats | Non
         pass
     cells = list(distinct)
     numbers, bad = parse_numbers(cells, decimal_mark(cells, table.name, table.separator))
-    numbers[[cell.lower() in _ABSENT for cell in cells]] = 0
-    if np.isnan(numbers).all() and (bad.all() or not required):  # grades of confidence, say
-        return None
+    for at in np.flatnonzero(bad):
+        if is_value(cells[at]):
+            numbers[at] = cells[at].lower() not in headings.NO
     # Beside 0s and 1s an empty cell may be either, and beside scores it is none.
-    bad = np.isnan(numbers) & [cell in MISSING or not _is_kind(cell) for cell in cells]
-    if bad.any():
-        row = np.argmax(bad[codes])
+    if not gaps and np.isnan(numbers).any():
+        row = np.argmax(np.isnan(numbers)[codes])
         raise InputError(
             f"{table.name}, line {column.index[row]}: {column.iloc[row][:40]!r} is not a number."
         )
-    return np.nan_to_num(numbers, nan=1)[codes]
+    return numbers[codes]
 
 
-def _grades(column: pd.Series) -> Floats | None:
-    codes, distinct = pd.factorize(column)
-    for scale in _GRADES:
-        if all(cell.lower() in scale for cell in distinct):
-            return np.array([scale[cell.lower()] for cell in distinct])[codes]
-    return None
+def _strengths(numbers: Floats, kind: str, heading: str, purpose: Purpose) -> tuple[Floats | None, list[str]]:
+    """Make larger mean stronger."""
+    if kind == "p-value":
+        strengths = -np.log10(numbers.clip(1e-300, 1 - 1e-9))
+        return strengths, [f"a smaller `{heading}` is a stronger edge."]
+    if kind == "rank":
+        return numbers.max() + 1 - numbers, [f"a smaller `{heading}` is a stronger edge."]
+    if said(heading) == "combinedscore" and numbers.max() > 1:
+        return numbers / 1000, []  # STRING's downloads count to 1000, and its web exports to 1
+    zeros = np.count_nonzero(numbers == 0)
+    coded = zeros and numbers.max() > 1 and np.isin(numbers, (0, 1, 2, 3)).all()
+    if coded and kind == "unnamed" and purpose == "gold standard":
+        return None, [
+            f"0 to {numbers.max():.0f} are taken as codes for kinds of edge, so each row is an edge."
+        ]
+    if zeros and purpose != "edge list" and kind != "label":
+        return numbers, [f"{zeros:,} of {len(numbers):,} rows have the number 0, and are taken as non-edges."]
+    return numbers, []
 
 
-def _signs(column: pd.Series, numbers: Floats | None) -> Array:
-    """Numbers carry a sign only where some are negative."""
-    codes, distinct = pd.factorize(column)
-    said = np.array([_SIGNS.get(cell.lower(), 0) for cell in distinct], np.int8)[codes]
-    if numbers is None or said.any() or not (numbers < 0).any():
-        return said
-    return np.sign(numbers).astype(np.int8)
+def _is_true(cell: str) -> bool:
+    return cell.lower() in (*headings.YES, "1", "1.0", "t")
 
 
-def _with_own_columns(listed: Listed, cells: pd.DataFrame, header: Sequence[str]) -> Listed:
+def _signs(columns: Columns, table: TextTable) -> Array:
+    cells, at = columns.cells, columns.sign()
+    if at is not None:
+        signs = _each(cells[at], lambda cell: sign_of(cell) or 0, np.int8)
+        if signs.any():
+            return signs
+        numbers = np.nan_to_num(_numbers(cells[at], table, gaps=True))
+        coded = (numbers >= 0).all() and (numbers > 1).any()  # 1 and 2 may stand for anything
+        return signs if coded else np.sign(numbers).astype(np.int8)
+    signs = np.zeros(len(cells), np.int8)
+    for pattern, sign in [(headings.ACTIVATES, 1), (headings.REPRESSES, -1)]:
+        for flag in columns.under(pattern)[:1]:
+            signs += sign * _each(cells[flag], _is_true, np.int8)
+    return signs
+
+
+def _undirected(columns: Columns) -> Bools:
+    for at in columns.under(headings.DIRECTED):
+        return _each(columns.cells[at], lambda cell: cell.lower() in (*headings.NO, "0", "undirected"), bool)
+    for at in columns.rest:
+        if any(cell.lower() == "undirected" for cell in columns.sample(at)):
+            return _each(columns.cells[at], lambda cell: cell.lower() == "undirected", bool)
+    return np.zeros(len(columns.cells), bool)
+
+
+def _aliases(columns: Columns) -> dict[str, list[str]]:
+    aliases: dict[str, list[str]] = {}
+    for first, *others in (columns.ends.regulator, columns.ends.target):
+        for other in others:
+            for name, alias in columns.cells[[first, other]].drop_duplicates(first).to_numpy():
+                if alias not in MISSING:
+                    aliases.setdefault(name, []).append(alias)
+    return aliases
+
+
+def _with_own_columns(listed: Listed, columns: Columns, table: TextTable) -> Listed:
     """Add what edges.tsv says beyond the scores."""
-    selected = None
-    symbols: dict[str, str] = {}
-    if (at := _find(header, "selected")) is not None and cells[at].any():
-        selected = cells[at].str.lower().eq("true").to_numpy()
-    for names, word in [(listed.regulators, "regulatorsymbol"), (listed.targets, "targetsymbol")]:
-        if (at := _find(header, word)) is not None:
-            symbols |= {name: symbol for name, symbol in zip(names, cells[at], strict=True) if symbol}
-    return attrs.evolve(listed, selected=selected, symbols=symbols)
-
-
-def _is_sif(table: Table) -> bool:
-    kinds = [row[1].lower() for row in [table.header, *table.head] if len(row) > 2 and row[2]]
-    by_content = bool(kinds) and all(kind in _SIGNS and kind not in ("", "na") for kind in kinds)
-    return by_content or ".sif" in Path(table.name.lower()).suffixes
-
-
-def _read_sif(table: Table) -> Listed:
-    """A line is a source, a kind, and any number of targets."""
-    rows = [row for _, row in table.rows() if len(row) > 2 and not row[0].startswith("#")]
-    edges = [(row[0], target, _SIGNS.get(row[1].lower(), 0)) for row in rows for target in row[2:] if target]
-    if not edges:
-        raise InputError(f"{table.name} lists no edges.")
-    regulators, targets, signs = (np.array(part, object) for part in zip(*edges, strict=True))
-    directed = not all(row[1] == "pp" for row in rows)
-    return Listed(
-        name=table.name,
-        regulators=regulators,
-        targets=targets,
-        numbers=None,
-        signs=signs.astype(np.int8),
-        directed=directed,
-        headed=False,
+    facts = {}
+    for at in columns.rest:
+        heading, column, cells = columns.header[at], columns.cells[at], columns.sample(at)
+        if heading in ("score", "sign"):
+            continue
+        if all(cell.lower() in ("true", "false") for cell in cells):
+            facts[heading] = _each(column, _is_true, bool)
+        elif all(map(is_number, cells)):
+            facts[heading] = _numbers(column, table, gaps=True)
+        else:
+            facts[heading] = column.to_numpy()
+    return attrs.evolve(
+        listed, facts=facts, symbols={name: names[0] for name, names in listed.aliases.items()}
     )
 
 
-def protein_names(listed: Listed) -> dict[str, str]:
-    """Return the gene of each STRING id, by the protein.info file beside the links."""
-    ids = {*pd.unique(listed.regulators), *pd.unique(listed.targets)}
-    if listed.directed or not all(re.match(r"\d+\.", name) for name in ids):
-        return {}
-    path = Path(listed.name)
-    for info in sorted(path.parent.glob(f"{next(iter(ids)).partition('.')[0]}.protein.info*")):
-        cells = Table.find(info, "protein names").cells()
-        return dict(zip(cells[0], cells[1], strict=True))
-    return {}
+def _one_target_a_row(listed: Listed, heading: str, is_gene: IsGene) -> Listed:
+    """Split cells such as A;B;C, or [('A', 1.2), ('B', 0.7)] with their weights."""
+    codes, distinct = pd.factorize(listed.targets)
+    sample = distinct[:1000]
+    # Spaces, slashes and bars also occur within names, so they need more evidence.
+    plural = re.search("(s|list|set)$", said(heading)) and "locus" not in said(heading)
+    bars = len({cell.count("|") for cell in sample}) > 1
+    separator = re.compile(r"[\s;,|/]+" if plural else NAME_SEPARATOR.pattern + "|[|]" * bars)
+    lists = sum(
+        bool(separator.search(cell) or _BRACKETED.fullmatch(cell)) and not is_gene(cell) for cell in sample
+    )
+    if not lists or (not plural and lists < len(sample) / 5):
+        return listed
+
+    def members(cell: str) -> list[tuple[str, str]]:
+        """Return each name with its weight, which may be blank."""
+        if is_gene(cell):
+            return [(cell, "")]
+        if bracketed := _BRACKETED.fullmatch(cell):
+            return _QUOTED_MEMBER.findall(cell) or members(bracketed[1])
+        return [(name.strip(), "") for name in separator.split(cell) if name.strip()]
+
+    cells = [members(cell) for cell in distinct]
+    split = listed.renamed("targets", codes, [tuple(name for name, _ in cell) for cell in cells])
+    weights = [weight for cell in cells for _, weight in cell]
+    if not all(weights):
+        return split
+    return attrs.evolve(split, numbers=np.array(weights, float)[expand(codes, list(map(len, cells)))[1]])

@@ -1,52 +1,96 @@
 """Networks as matrices: targets in rows, as the Inferelator has them, unless the corner cell differs."""
 
+import re
 from collections.abc import Callable, Sequence
 
 import attrs
 import numpy as np
+import pandas as pd
 
 from grnkit.core import Array, Floats, InputError, some
+from grnkit.io.edges.headings import HARMLESS, NUMBERS, name_column, said
 from grnkit.io.edges.listed import Listed
 from grnkit.io.grid import Grid
 from grnkit.io.headings import NAMING, plain, sums_up
-from grnkit.io.tables.numbers import is_number
-from grnkit.io.tables.table import Table
+from grnkit.io.tables.numbers import MISSING, is_number
+from grnkit.io.tables.table import TextTable
 
 _MOST_NON_EDGES = 4_000_000
 
 
-def is_matrix(table: Table) -> bool:
+def is_matrix(table: TextTable) -> bool:
     """Where a list has its targets, a matrix has numbers. So has a list of numeric ids, but it is narrow."""
     if len(table.header) < 2 or not table.head:
         return False
+    if _annotated_names(table) is not None:
+        return True
     first, second = ([row[at] for row in table.head if len(row) > 1] for at in (0, 1))
     headed = not is_number(table.header[1]) or plain(table.header[0]) in NAMING | {"regulator", "target"}
     numeric_list = len(table.header) <= 3 and all(map(is_number, first)) and not set(second) <= {"0", "1"}
     return headed and not numeric_list and sum(map(is_number, second)) > len(second) / 2
 
 
+def _annotated_names(table: TextTable) -> int | None:
+    """Return the column of targets in a matrix that has other text beside it, such as CellOracle's peaks."""
+    cells = zip(table.header, *(row for row in table.head[:20] if len(row) == len(table.header)), strict=True)
+    text = [
+        at
+        for at, (_, *column) in enumerate(cells)
+        if any(c not in MISSING and not is_number(c) for c in column)
+    ]
+    naming = {
+        at: column for at in text if (column := name_column(table.header[at])) and column.end != "regulator"
+    }
+    beside = [said(table.header[at]) for at in text if at not in naming]
+    scored = any(re.fullmatch("|".join(NUMBERS.values()), said(heading)) for heading in table.header[:5])
+    if (
+        text == [0]
+        or scored
+        or len(text) == len(table.header)
+        or not all(re.fullmatch(HARMLESS, h) for h in beside)
+    ):
+        return None
+    return min(naming, key=naming.__getitem__, default=None)
+
+
 def read_matrix(
-    table: Table, count_regulators: Callable[[Sequence[str]], int] | None, *, scores: bool
+    table: TextTable,
+    frame: pd.DataFrame | None,
+    count_regulators: Callable[[Sequence[str]], int] | None,
+    *,
+    scores: bool,
 ) -> Listed:
-    """With ``scores`` a 0 is a score. Otherwise it is no edge, and is listed only in a full square."""
-    corner = plain(table.header[0])
-    grid = Grid.read(attrs.evolve(table, header=["id", *table.header[1:]]))
-    if len(grid.text) > 1 and all(map(is_number, grid.text[0][1])):
+    """With ``scores`` a 0 is a score. Otherwise it is no edge, and is listed only in a full square.
+
+    ``frame`` is the whole matrix if it is in memory, and ``table`` is then only its start.
+    """
+    naming = _annotated_names(table)
+    corner = plain(table.header[0]) if naming is None else "target"
+    if frame is not None:
+        grid = Grid.of_frame(frame)
+    else:
+        grid = Grid.read(attrs.evolve(table, header=["id", *table.header[1:]]) if naming is None else table)
+    if naming is None and len(grid.text) > 1 and all(map(is_number, grid.text[0][1])):
         raise InputError(
             f"{table.name}: a matrix needs the names of its rows in the first column, and only there."
         )
-    rows, columns = np.array(grid.text[0][1], object), np.array(grid.headings, object)
+    rows = np.array(grid.text[0][1] if naming is None else dict(grid.text)[table.header[naming]], object)
+    columns = np.array(grid.headings, object)
     values, notes = grid.numbers, []  # columns x rows
+    if naming is not None:
+        regulators = ~pd.Index(columns).map(said).isin(["", "unnamed0", "index", "start", "end", "chr"])
+        columns, values = columns[regulators], values if regulators.all() else values[regulators]
     across, down = sums_up(columns), sums_up(rows)
     if totals := [*columns[across], *rows[down]]:
         notes.append(f"{table.name}: summaries, not genes: {some(totals)}.")
         columns, rows, values = columns[~across], rows[~down], values[np.ix_(~across, ~down)]
-    if corner.startswith(("regulator", "tf", "source", "from")):
+    if naming is None and corner.startswith(("regulator", "tf", "source", "from")):
         rows, columns, values = columns, rows, values.T
     elif not corner.startswith("target"):
         _require_targets_in_rows(table.name, rows, columns, np.nan_to_num(values), count_regulators)
     full = set(rows) == set(columns) and values.size <= _MOST_NON_EDGES
-    regulator, target = np.nonzero(~np.isnan(values) if scores or full else np.nan_to_num(values))
+    keeps_zeros = (scores or full) and naming is None
+    regulator, target = np.nonzero(~np.isnan(values) & (keeps_zeros | (values != 0)))
     numbers = values[regulator, target]
     signs = np.sign(numbers) if (numbers < 0).any() else np.zeros(len(numbers))
     return Listed(
@@ -55,7 +99,7 @@ def read_matrix(
         targets=rows[target],
         numbers=numbers,
         signs=signs.astype(np.int8),
-        notes=(f"{table.name} was read as {len(columns):,} regulators x {len(rows):,} targets.", *notes),
+        notes=(f"{table.name} was read as {len(columns):,} regulators x {len(set(rows)):,} targets.", *notes),
     )
 
 

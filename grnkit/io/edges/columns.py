@@ -1,0 +1,204 @@
+"""Infer which column of an edge list is which: by its heading if that says, and otherwise by its cells."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Literal, Self
+
+import attrs
+import numpy as np
+import pandas as pd
+
+from grnkit.core import InputError, did_you_mean, some
+from grnkit.io.edges import headings
+from grnkit.io.edges.headings import name_column, said, sign_of
+from grnkit.io.tables.numbers import MISSING, is_number
+
+type Purpose = Literal["gold standard", "prior", "edge list"]
+type IsGene = Callable[[str], bool]
+_VALUE = re.compile(r"^0$|^-|[.,]\d{1,3}$|\d[eE]-")  # a number that is no id
+_SAMPLE = 300  # rows that show what a column holds
+
+
+@attrs.frozen
+class Ends:
+    """The columns that name each end of an edge. The first is used, and the others hold other names."""
+
+    regulator: list[int]
+    target: list[int]
+    directed: bool = True
+
+    @classmethod
+    def named(cls, header: Sequence[str], rows: Sequence[Sequence[str]] = ()) -> Self:
+        """Return what the headings say, which may leave either end without a column."""
+        found = {at: column for at, heading in enumerate(header) if (column := name_column(heading))}
+        if len(header) > 4:  # a matrix may have columns for the genes TF, TG and SRC
+            found = {at: found[at] for at in found if not holds_values([r[at] for r in rows if at < len(r)])}
+
+        def best(end: str) -> list[int]:
+            columns = sorted((at for at in found if found[at].end == end), key=found.__getitem__)
+            if {"regulator", "target"} <= set(header):  # grnkit's own tables, whose symbols are only labels
+                columns.sort(key=lambda at: header[at] != end)
+            return [at for at in columns if found[at].rank == found[columns[0]].rank]
+
+        regulator, target = best("regulator"), best("target")
+        if bool(regulator) != bool(target):
+            regulator, target = regulator or best("either"), target or best("either")
+        return cls(regulator, target, all(found[at].directed for at in regulator[:1] + target[:1]))
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.regulator and self.target)
+
+
+def has_edge_headings(header: Sequence[str]) -> bool:
+    return Ends.named(header).complete
+
+
+def holds_values(cells: Sequence[str]) -> bool:
+    return all(map(is_number, cells)) and any(map(_VALUE.search, cells))
+
+
+def is_value(cell: str) -> bool:
+    """Tell a number, a sign or a word such as "true" from a name."""
+    return is_number(cell) or sign_of(cell) is not None or cell.lower() in headings.YES | headings.NO
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Columns:
+    """A table's cells below its header, and the search for what is in them."""
+
+    name: str
+    header: list[str]  # all blank if the table has none
+    cells: pd.DataFrame
+    ends: Ends
+
+    @classmethod
+    def infer(cls, name: str, rows: pd.DataFrame, is_gene: IsGene) -> Self:
+        """``rows`` starts with the table's first row, which may be a header or an edge."""
+        first, body = list(rows.iloc[0]), rows.iloc[1:]
+        sample = body.iloc[:_SAMPLE]
+        ends = Ends.named(first, sample.to_numpy().tolist())
+        named = ends.regulator[:1] + ends.target[:1]
+        # TF, SRC and gene1 are headings, but also genes.
+        as_genes = any(map(is_number, first[1:])) or body[named].isin([first[at] for at in named]).all().any()
+        if ends.complete and not (as_genes and len(body)):
+            return cls(name=name, header=first, cells=body, ends=ends)
+
+        used = [at for at in rows if rows[at].iloc[:_SAMPLE].any()]
+        # pandas writes its row numbers first, under no heading or with no header at all.
+        if used[:1] == [0] and len(first) > 1:
+            numbered = len(used) > 3 and first[0].isdecimal() and not is_number(first[1])
+            used = used[1:] if numbered or not first[0] else used
+        if len(used) < 2:
+            raise InputError(f"{name} needs a regulator and a target on each line, but has {some(first)}.")
+        start, end = _name_columns(rows.iloc[:_SAMPLE][used], is_gene)
+        again = body[[start, end]].isin([first[start], first[end]]).any(axis=None)
+        above_values = [first[at] for at in used if at not in (start, end) and _mostly(is_value, sample[at])]
+        titled = any(not is_value(cell) and cell not in MISSING for cell in above_values[:1])
+        worded = bool(named) and not as_genes and not (is_gene(first[start]) and is_gene(first[end]))
+        if not (len(body) and (not first[0] or (not again and (titled or worded)))):
+            return cls(name=name, header=[""] * len(first), cells=rows, ends=Ends([start], [end]))
+        other = [next(at for at in (start, end) if at not in named)]
+        ends = Ends(ends.regulator or other, ends.target or other) if named else Ends([start], [end])
+        return cls(name=name, header=first, cells=body, ends=ends)
+
+    @property
+    def headed(self) -> bool:
+        return any(self.header)
+
+    @property
+    def rest(self) -> list[int]:
+        """The columns that have something in them, and name neither end."""
+        taken = self.ends.regulator + self.ends.target
+        return [at for at in self.cells if at not in taken and self.cells[at].any()]
+
+    def sample(self, at: int) -> list[str]:
+        """Return some of a column's distinct cells, from all along it."""
+        column = self.cells[at]
+        distinct = column.iloc[:: max(1, len(column) // _SAMPLE)].unique()
+        return [cell for cell in distinct if cell not in MISSING]
+
+    def under(self, pattern: str) -> list[int]:
+        """Return the columns with such a heading. Those that fit an earlier alternative come first."""
+        rest = self.rest if self.headed else []
+        parts = re.split(r"\|(?![^(]*\))", pattern)
+        found = (at for part in parts for at in rest if re.fullmatch(part, said(self.header[at])))
+        return list(dict.fromkeys(found))
+
+    def sign(self) -> int | None:
+        """Return the column of signs: in words wherever it is, or in numbers under a heading that says so."""
+        headed = self.under(headings.SIGN)
+        for at in dict.fromkeys([*headed, *self.under(headings.SIGN_OR_WEIGHT), *self.rest]):
+            cells = self.sample(at)
+            in_words = any(map(sign_of, cells)) and (at in headed or _mostly(is_value, cells))
+            if in_words or (at in headed and _mostly(is_number, cells)):
+                return at
+        return None
+
+    def number(self, purpose: Purpose, chosen: str | None = None) -> tuple[int | None, str, list[str]]:
+        """Return the column of strengths, its key in ``headings.NUMBERS``, and notes."""
+        numeric = [at for at in self.rest if _holds_strengths(self.sample(at))]
+        kinds = list(headings.NUMBERS)
+        if purpose != "gold standard":
+            kinds.append(kinds.pop(0))  # a ranked list may say which of its edges are true
+        known = [(at, kind) for kind in kinds for at in self.under(headings.NUMBERS[kind]) if at in numeric]
+        if chosen is not None:
+            by_heading = {said(self.header[at]): at for at in numeric}
+            if said(chosen) not in by_heading:
+                choices = did_you_mean(chosen, filter(None, (self.header[at] for at in numeric)))
+                raise InputError(f"{self.name} has no column of numbers headed {chosen!r}.{choices}")
+            at = by_heading[said(chosen)]
+            return at, dict(known[::-1]).get(at, "score"), []
+        if known:
+            return *known[0], []
+        if not self.headed:
+            # The third column, as in DREAM. Whole numbers further on are ids, such as PubMed's.
+            third = [at for at in self.rest[:1] if at in numeric and at > self.ends.target[0]]
+            fractional = [at for at in numeric if not all(map(str.isdecimal, self.sample(at)))]
+            return next(iter(third + fractional), None), "unnamed", []
+        accounted = self.under(
+            f"{headings.SIGN}|{headings.ACTIVATES}|{headings.REPRESSES}|{headings.HARMLESS}"
+        )
+        unknown = [at for at in numeric if at not in accounted and not name_column(self.header[at])]
+        names = [self.header[at] for at in unknown]
+        if len(unknown) == 1:
+            return unknown[0], "unnamed", [f"{self.name}: a larger `{names[0]}` is taken as a stronger edge."]
+        if unknown and purpose == "edge list":
+            raise InputError(
+                f"{self.name} could be ranked by any of {some(names)}. Say which, such as --score-column"
+                f" {names[0]!r}."
+            )
+        advice = f"{self.name}: {some(names)} were not used. To weigh edges by one, head it `weight`."
+        return None, "unnamed", [advice] if unknown and purpose == "prior" else []
+
+    def grades(self) -> np.ndarray | None:
+        """Return the weights of a column of grades of confidence. An edge with no grade gets the lowest."""
+        for at in self.under(headings.GRADE) if self.headed else self.rest:
+            codes, distinct = pd.factorize(self.cells[at])
+            best = [cell.lower().partition(";")[0] for cell in distinct]  # OmniPath writes A;D
+            given = {grade for grade in best if grade not in MISSING and grade != "?"}
+            for scale in headings.GRADES:
+                if given and given <= scale.keys():
+                    return np.array([scale.get(grade, min(scale.values())) for grade in best])[codes]
+        return None
+
+
+def _mostly(test: Callable[[str], bool], cells: Sequence[str] | pd.Series) -> bool:
+    filled = [cell for cell in cells if cell not in MISSING]
+    return bool(filled) and sum(map(test, filled)) >= len(filled) / 2
+
+
+def _holds_strengths(cells: list[str]) -> bool:
+    return _mostly(lambda cell: is_number(cell) or cell.lower() in headings.YES | headings.NO, cells) or (
+        "0" in cells and all(map(is_value, cells))
+    )
+
+
+def _name_columns(rows: pd.DataFrame, is_gene: IsGene) -> tuple[int, int]:
+    """Return the first two columns, unless one holds no genes and a later one does."""
+    text = [at for at in rows if not _mostly(is_value, rows[at])]
+    matched = [at for at in text if any(map(is_gene, rows[at]))]
+    if len(matched) > 1:
+        return matched[0], matched[1]
+    start, end = text[:2] if len(text) > 1 and text[0] == rows.columns[0] else rows.columns[:2]
+    return start, end

@@ -1,0 +1,84 @@
+"""Files with a line for each regulator and any number of targets on it: GMT, SIF and adjacency lists."""
+
+import re
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from grnkit.core import InputError
+from grnkit.io.edges.columns import IsGene, is_value
+from grnkit.io.edges.headings import name_column, sign_of
+from grnkit.io.edges.listed import Listed
+from grnkit.io.tables.numbers import MISSING
+from grnkit.io.tables.table import TextTable
+
+# What SCENIC and MSigDB add to a regulator's name: SOX2(+), SOX2_extended (25g), SOX2_TARGET_GENES
+_SET_NAME = re.compile(
+    r"(.+?)(?:[ _](?:extended|regulon|targets|target_genes))?(?:[ _]?\(([+-])\))?(?:[ _]?\(\d+g\))?",
+    re.IGNORECASE,
+)
+_WEIGHTED = re.compile(r"(.+),(-?\d+\.\d+)")  # as Enrichr writes a gene
+
+
+def layout_of_sets(table: TextTable, is_gene: IsGene) -> str | None:
+    """Say what follows the regulator on a line: "type", "description" or "targets". None if it is a table."""
+    suffixes = Path(table.name.lower()).suffixes
+    if ".gmt" in suffixes:
+        return "description"
+    rows = [_trimmed(row) for row in [table.header, *table.head]]
+    long = [row for row in rows if len(row) > 2]
+    if ".sif" in suffixes or (long and all(sign_of(row[1]) is not None for row in long)):
+        return "type"
+    later = [cell for row in long for cell in row[2:] if cell]
+    if not later or any(map(is_value, later)) or not rows[0][0] or is_value(rows[-1][0]):
+        return None
+    seconds = {row[1] for row in long}
+    genes_follow = sum(map(is_gene, later)) > len(later) / 2
+    ragged = len(set(map(len, long))) > 1
+    if all(cell in MISSING or re.search(r"\s|://", cell) for cell in seconds - {row[0] for row in long}):
+        return "description" if ragged or genes_follow or not any(seconds) else None
+    if genes_follow and not any(map(is_gene, seconds)):
+        return "description"
+    if len(seconds) == 1 and len(long) > 2 and not is_gene(long[0][1]):
+        return "type"
+    return "targets" if genes_follow or (ragged and not any(map(name_column, rows[0]))) else None
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    return row[: max((at + 1 for at, cell in enumerate(row) if cell), default=0)]
+
+
+def read_sets(table: TextTable, layout: str) -> Listed:
+    rows = [_trimmed(row) for _, row in table.rows() if row and row[0] and not row[0].startswith("#")]
+    if all(len(row) == 1 for row in rows):  # spaces delimit where a SIF file has no tab
+        rows = [row[0].split() for row in rows]
+    skipped = 1 if layout == "targets" else 2
+    rows = [row for row in rows if len(row) > skipped]
+    if rows and name_column(rows[0][0]) and getattr(name_column(rows[0][skipped]), "rank", 99) < 50:
+        rows = rows[1:]  # a header
+    if not rows:
+        raise InputError(f"{table.name} lists no edges.")
+    if layout == "type":
+        regulators, signs = [row[0] for row in rows], [sign_of(row[1]) or 0 for row in rows]
+    else:
+        names = [_SET_NAME.fullmatch(row[0]) for row in rows]
+        regulators = [name[1] for name in names if name]
+        signs = [sign_of(name[2] or "") or 0 for name in names if name]
+    members = [[cell for cell in row[skipped:] if cell] for row in rows]
+    targets, sizes, numbers = list(chain(*members)), list(map(len, members)), None
+    if all(map(_WEIGHTED.fullmatch, targets)):
+        targets, weights = zip(*(cell.rsplit(",", 1) for cell in targets), strict=True)  # type: ignore[assignment]
+        numbers = np.array(weights, float)
+    return Listed(
+        name=table.name,
+        regulators=np.repeat(np.array(regulators, object), sizes),
+        targets=np.array(targets, object),
+        numbers=numbers,
+        signs=np.repeat(np.array(signs, np.int8), sizes),
+        directed=not all(row[1] == "pp" for row in rows),
+        headed=False,
+        # ChEA and Enrichr follow a regulator's name with that of the experiment.
+        aliases={} if layout == "type" else {name: re.split("[ _]", name)[:1] for name in regulators},
+        notes=table.notes,
+    )
