@@ -1,68 +1,119 @@
 """Write a network for another tool."""
 
+import shutil
+import warnings
 from pathlib import Path
 
-from grnkit.core import InputError, Network, did_you_mean
-from grnkit.io.edges.reading import read_network
-from grnkit.io.exporters import edges as exports
-from grnkit.io.exporters import logic
-from grnkit.io.results import folder
-from grnkit.io.results.result import Result
+import pandas as pd
 
-_EDGE_WRITERS = {
-    "dream": exports.write_dream,
-    "beeline": exports.write_beeline,
-    "arboreto": exports.write_arboreto,
-    "graphml": exports.write_graphml,
-    "sif": exports.write_sif,
-    "xlsx": exports.write_xlsx,
-    "matrix": exports.write_matrix,
-}
-_MODEL_WRITERS = {"bnet": logic.write_bnet, "sbml-qual": logic.write_sbml_qual}
-_RESULT_FILES = (folder.EDGES, folder.RECIPE, folder.RECORD, folder.NETWORK, folder.DATA, folder.GOLD)
-_GENES_ONLY = ("dream", "beeline", "arboreto")  # their readers know no stimuli
-_ZEROS_LEFT_OUT = ("arboreto", "sif")  # arboreto omits them, and in SIF they would pass for real edges
+from grnkit.core import Exporter, InputError, Network, Registry, did_you_mean
+from grnkit.io.edges.reading import read_network
+from grnkit.io.results.result import Result
+from grnkit.io.writing import atomic_write, protecting
+
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
 def export(
-    network: Network | str | Path,
+    network: Network | Result | pd.DataFrame | str | Path,
     path: str | Path,
-    format: str | None = None,
+    format: str | Exporter | None = None,
     *,
     top: int | None = None,
     selected_only: bool = False,
+    score_column: str | None = None,
 ) -> int | None:
-    """Write a Network, a result folder or an edge list in another format, and return the number of edges.
+    """Write a network in another tool's format.
 
-    The ``format`` may be left out where the file's ending is its name. `bnet` and `sbml-qual` write the
-    rules of a discrete model, and return None.
+    Parameters
+    ----------
+    network
+        A Network, a result or its folder, or any tool's edge list as a file or a DataFrame.
+    path
+        The file to write. It never replaces an input, or a file that belongs to a result.
+    format
+        ``dream``, ``beeline``, ``arboreto``, ``graphml``, ``sif``, ``xlsx``, ``matrix``, ``gmt``,
+        ``decoupler``, ``bnet``, ``sbml-qual``, or a plugin's Exporter. It may be left out where it is the
+        file's ending.
+    top
+        Write only this many of the best edges.
+    selected_only
+        Write only the edges that the method selected. Regulons (``gmt`` and ``decoupler``) hold these
+        anyway, unless ``top`` is given.
+    score_column
+        The heading of the column by which to rank an edge list, if it has several that could be meant.
+
+    Returns
+    -------
+    int or None
+        The number of edges written. None for ``bnet`` and ``sbml-qual``, which hold a discrete model's rules.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> edges = pd.DataFrame({"TF": ["GCN4", "GCN4"], "target": ["HIS4", "ARG1"], "importance": [2.5, 7.0]})
+    >>> grnkit.export(edges, "regulons.gmt")
+    2
+    >>> grnkit.export(edges, "best.tsv", "beeline", top=1)
+    1
+    >>> pd.read_table("best.tsv")
+      Gene1 Gene2  EdgeWeight
+    0  GCN4  ARG1         7.0
     """
-    path, formats = Path(path).expanduser(), [*_EDGE_WRITERS, *_MODEL_WRITERS]
-    name = (format or path.suffix[1:]).strip().lower()
-    if name not in formats:
-        problem = f"There is no format {format!r}." if format else "Give --format."
-        raise InputError(f"{problem}{did_you_mean(format or '', formats)}")
+    path = Path(path).expanduser()
+    exporter = format if isinstance(format, Exporter) else _exporter(format, path)
     if top is not None and top < 1:
         raise InputError(f"--top must be 1 or more, but got {top}.")
-    is_source = not isinstance(network, Network) and Path(network).resolve() == path.resolve()
-    if is_source or (folder.holds_result(path.resolve().parent) and path.resolve().name in _RESULT_FILES):
-        raise InputError(f"{path} is part of a result, and would be lost. Choose another name.")
-    if not isinstance(network, Network):
-        network = Result(Path(network)).network if Path(network).is_dir() else read_network(network)
-    if name in _MODEL_WRITERS:
-        if top is not None:
-            raise InputError(f"{name} holds whole rules, so --top cannot apply.")
-        _MODEL_WRITERS[name](network, path)
-        return None
-    if selected_only and network.selected is None:
+    if top is not None and not exporter.ranks_edges:
+        raise InputError(f"{exporter.name} holds whole rules, so --top cannot apply.")
+    source, network = network, _network(network, score_column)
+
+    among = exporter.eligible(network)
+    wants_selected = selected_only or (exporter.prefers_selected and top is None)
+    if wants_selected and network.selected is not None:
+        among = among & network.selected
+    elif selected_only and exporter.ranks_edges:
         raise InputError("This network's method ranks edges but selects none. Give --top N instead.")
-    among = network.candidates
-    if selected_only and network.selected is not None:
-        among &= network.selected
-    if name in _GENES_ONLY:
-        among[network.is_stimulus] = False
-    if name in _ZEROS_LEFT_OUT:
-        among &= network.scores != 0
     rows, columns = network.ranking(top, among)
-    _EDGE_WRITERS[name](network, rows, columns, path)
-    return len(rows)
+    if exporter.prefers_selected and top is None:
+        _warn_of_useless_regulons(network, len(rows))
+
+    with protecting(source, network), atomic_write(path) as temporary:
+        with exporter.attributing_errors():
+            exporter.write(network, rows, columns, temporary)
+        for companion in sorted(set(temporary.parent.iterdir()) - {temporary}):
+            with atomic_write(path.with_name(companion.name)) as beside:
+                shutil.move(companion, beside)
+    return len(rows) if exporter.ranks_edges else None
+
+
+def _exporter(format: str | None, path: Path) -> Exporter:
+    known = Registry.load().of(Exporter)
+    ending = (path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path).suffix[1:]
+    name = (format or ending).strip()
+    kind = known.get(name) or known.get(name.lower())
+    if kind is None:
+        problem = f"There is no format {format!r}." if format else "Give --format."
+        raise InputError(f"{problem}{did_you_mean(format or '', known)}")
+    return kind()
+
+
+def _network(source: Network | Result | pd.DataFrame | str | Path, score_column: str | None) -> Network:
+    if isinstance(source, str | Path) and Path(source).expanduser().is_dir():
+        source = Result(Path(source).expanduser())
+    if not isinstance(source, Network | Result):
+        return read_network(source, score_column)
+    if score_column is not None:
+        raise InputError("--score-column is for an edge list. A result is ranked by its scores.")
+    return source.network if isinstance(source, Result) else source
+
+
+def _warn_of_useless_regulons(network: Network, edges: int) -> None:
+    if not edges:
+        warnings.warn(
+            "No edge was selected, so there are no regulons. --top N takes the best edges.", stacklevel=3
+        )
+    elif network.selected is None and len(network.regulators) > 1 and edges > 0.9 * network.scores.size:
+        warnings.warn(
+            "This method selects no edges, so each regulon has nearly every gene. Give --top N.", stacklevel=3
+        )

@@ -11,7 +11,7 @@ from grnkit.core import InputError
 from grnkit.genome.annotation import read_annotation
 from grnkit.genome.priors import from_binding, from_motifs
 from grnkit.genome.regions import find_promoters, usual_distance
-from grnkit.io.writing import write_table
+from grnkit.io.writing import protecting, write_table
 
 type File = str | Path
 _LONGEST_REACH = 1_000_000
@@ -100,7 +100,15 @@ def prior(
         raise InputError(f"No edge was found. {' '.join(evidence.notes)}")
     table.attrs["notes"] = evidence.notes
     if out is not None:
-        write_table(table, out)
+        inputs = [
+            annotation,
+            genome,
+            motifs,
+            *open_peaks,
+            *(path for paths in bound.values() for path in paths),
+        ]
+        with protecting(*filter(None, inputs)):
+            write_table(table, out)
     return table
 
 

@@ -11,7 +11,7 @@ from grnkit.core import Floats, InputError
 from grnkit.genome.annotation import Annotation
 from grnkit.io.headings import plain
 from grnkit.io.tables.opening import lines_of, open_text
-from grnkit.io.tables.table import Table
+from grnkit.io.tables.table import TextTable
 
 MAX_WIDTH = 50  # the likelihood ratio of a longer site could overflow single precision
 _NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -69,7 +69,7 @@ def _cisbp_factors(path: Path) -> dict[str, list[tuple[str, ...]]]:
     file = next(tables, None)
     if file is None:
         return {}
-    table = Table.find(file, "table of factors")
+    table = TextTable.find(file, "table of factors")
     headings, cells = [plain(heading) for heading in table.header], table.cells()
     if "motifid" not in headings:
         raise InputError(f"{file} has no column Motif_ID.")

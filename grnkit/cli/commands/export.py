@@ -3,7 +3,9 @@ from typing import Annotated
 
 import typer
 
-_FORMATS = "dream, beeline, arboreto, graphml, sif, xlsx, matrix, bnet or sbml-qual."
+_FORMATS = (
+    "dream, beeline, arboreto, graphml, sif, xlsx, matrix, gmt, decoupler, bnet, sbml-qual or a plugin's."
+)
 
 
 def export(
@@ -14,14 +16,19 @@ def export(
     selected_only: Annotated[
         bool, typer.Option("--selected-only", help="Write only the edges that the method selected.")
     ] = False,
+    score_column: Annotated[
+        str | None, typer.Option(metavar="HEADING", help="The column by which to rank an edge list.")
+    ] = None,
 ) -> None:
     """Write a network for another tool."""
     import grnkit
     from grnkit.cli.text import say
+    from grnkit.core import counted
 
-    written = grnkit.export(result, file, kind, top=top, selected_only=selected_only)
-    say(
-        f"Wrote {written:,} edges to {file}."
-        if written is not None
-        else f"Wrote {file}, and its genes' names to {file}.names.tsv."
+    written = grnkit.export(
+        result, file, kind, top=top, selected_only=selected_only, score_column=score_column
     )
+    if written is None:
+        say(f"Wrote {file}, and its genes' names to {file}.names.tsv.")
+    else:
+        say(f"Wrote {counted(written, 'edge')} to {file}.")
