@@ -15,6 +15,8 @@ from grnkit.plugins.methods.blend import Blend
 from grnkit.plugins.methods.coexpression import Coexpression
 from grnkit.plugins.methods.combine import Combine
 from grnkit.plugins.methods.false_discovery import FalseDiscovery
+from grnkit.plugins.methods.kinetic.beliefs import Beliefs
+from grnkit.plugins.methods.kinetic.design import Design
 from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior, Hubs, Perturbations
 from grnkit.plugins.methods.kinetic.fitted import Effects
 from grnkit.plugins.methods.kinetic.integrated_ode import IntegratedOde
@@ -73,12 +75,14 @@ __all__ = [
     "Associate",
     "Automatic",
     "Average",
+    "Beliefs",
     "Blend",
     "Boosting",
     "Clusters",
     "Coexpression",
     "Combine",
     "Decay",
+    "Design",
     "EdgePrior",
     "Effects",
     "Equal",

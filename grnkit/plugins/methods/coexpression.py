@@ -3,6 +3,7 @@ import numpy as np
 from attrs.validators import ge, le
 
 from grnkit.core import Array, Arrays, Block, Dataset, Method, Network, Run, Task
+from grnkit.plugins.methods.evidence import CORRELATION
 from grnkit.plugins.methods.profiles import Profiles, edge_probabilities, some_genes
 
 
@@ -28,7 +29,8 @@ class Coexpression(Method):
             targets=data.targets,
             scores=result["score"].T,
             meaning="probability",
-            signs=result["sign"].T,
+            edge_facts={"correlation": result["correlation"].T},
+            edge_labels={"correlation": CORRELATION},
         )
 
 
@@ -50,5 +52,5 @@ class _Correlate(Task):
     def solve(self, shared: tuple[Profiles, Array, float], block: Block) -> Arrays:
         profiles, regulators, typical = shared
         correlations = profiles.without_own(profiles(block.names).T @ regulators, block.names)
-        signs = np.sign(np.nan_to_num(correlations)).astype(np.int8)
-        return {"score": edge_probabilities(correlations, typical), "sign": signs}
+        signs = np.sign(np.nan_to_num(correlations)).astype(np.int8) % 3
+        return {"score": edge_probabilities(correlations, typical), "correlation": signs}

@@ -2,18 +2,22 @@ import attrs
 import numpy as np
 from attrs.validators import gt, lt
 
-from grnkit.core import Array, Dataset, Method, Network, Run, counted
+from grnkit.core import Array, Dataset, Method, Network, Run
+from grnkit.plugins.methods.evidence import scattered, with_description
 from grnkit.plugins.methods.probabilities import probabilities
+from grnkit.plugins.methods.verdict import verdict
 
-_LEAST_PROBABILITY = 0.05
+_EVEN_ODDS = 0.5
+_TARGETS_AT_ONCE = 500
 
 
 @attrs.frozen(kw_only=True)
 class FalseDiscovery(Method):
     """Select the most probable edges of `method`, until the expected share of false ones reaches `fdr`.
 
-    The expected share is the mean of 1 - probability over the selection. Edges from stimuli are judged
-    apart, so that their certainty buys no doubtful edge between genes. No edge below .05 is selected.
+    The expected share is the mean of 1 - probability over the selection. Sure edges must not carry
+    hopeless ones with them, so no edge below min(.5, 1 - `fdr`) is selected. For the same reason, edges
+    from stimuli and edges that a prior lists are each judged apart from the rest.
     """
 
     name = "false-discovery"
@@ -27,25 +31,36 @@ class FalseDiscovery(Method):
 
     def infer(self, data: Dataset, run: Run) -> Network:
         network = probabilities(self, self.method, data, run)
-        stimulus = network.is_stimulus[:, None]
-        plausible, selected = network.scores >= _LEAST_PROBABILITY, np.zeros(network.scores.shape, bool)
-        for kind in (stimulus, ~stimulus):
-            among = plausible & kind
-            selected[among] = within_rate(network.scores[among], self.fdr)
-        notes = (
-            network.notes if (selected & ~stimulus).any() else (*network.notes, self._why_none(data, network))
-        )
-        return attrs.evolve(network, selected=selected, notes=notes)
+        least = min(_EVEN_ODDS, 1 - self.fdr)
+        regulators, targets = _at_least(network.scores, least)
+        scores, stimulus = network.scores[regulators, targets], network.is_stimulus[regulators]
+        known = network.edge_facts.get("known")
+        listed = np.zeros(len(scores), bool) if known is None else known[regulators, targets] & ~stimulus
+        chosen = np.zeros(len(scores), bool)
+        for kind in (stimulus, listed, ~stimulus & ~listed):
+            chosen[kind] = within_rate(scores[kind], self.fdr)
+        selected = scattered(network.scores.shape, regulators, targets, chosen)
 
-    def _why_none(self, data: Dataset, network: Network) -> str:
-        states = int(data.samples.replicate_group.max()) + 1
-        best = np.fmax.reduce(network.scores[: len(data.regulators)], axis=None, initial=0)
-        return (
-            f"No edge between genes is selected: with {counted(states, 'distinct sample')} (replicates count"
-            f" once) and {counted(len(data.regulators), 'candidate regulator')}, the best has a probability"
-            f" of {best:.2f}, too low for a false-discovery rate of {self.fdr:.0%}. Treat the ranking as"
-            " hypotheses; more conditions, knockouts or a shorter list of regulators would sharpen it."
+        between_genes = chosen & ~stimulus
+        said = verdict(data, network, (regulators[between_genes], targets[between_genes]), self.fdr)
+        description = (
+            f"Edges with a probability of at least {least:g} were selected at a false-discovery rate of"
+            f" {self.fdr:.0%}{'' if known is None else ', separately for those in the prior and the others'}."
         )
+        return attrs.evolve(
+            network,
+            selected=selected,
+            facts=with_description({**network.facts, "verdict": said, "fdr": self.fdr}, self, description),
+            notes=network.notes if between_genes.any() else (*network.notes, said),
+        )
+
+
+def _at_least(scores: Array, least: float) -> tuple[Array, Array]:
+    """Return the rows and columns of these scores, with no mask as large as a genome's network."""
+    starts = range(0, scores.shape[1], _TARGETS_AT_ONCE)
+    found = [np.argwhere(scores.T[at : at + _TARGETS_AT_ONCE] >= least) + np.array([at, 0]) for at in starts]
+    targets, regulators = np.vstack(found).T
+    return regulators, targets
 
 
 def within_rate(probabilities: Array, rate: float) -> Array:

@@ -8,17 +8,19 @@ import numpy as np
 
 from grnkit.core import Array, Floats, Ints, Matrix
 
-_KEPT = 32
 _LIKELY = 0.1
 
 
 @attrs.frozen(kw_only=True, eq=False, slots=False)
 class Beliefs:
-    """A sparse, unbiased sketch of the probabilities, targets x sources. Regulators are the first sources."""
+    """The last round's probabilities, targets x sources. Regulators are the first sources; stimuli follow.
 
-    sources: Ints  # targets x kept
-    probabilities: Array
-    regulators: int
+    Only the sources on each target's shortlist are held. Any other has a probability of 0.
+    """
+
+    sources: Ints  # targets x shortlist
+    probabilities: Array  # of those
+    regulators: int  # their number
     width: int  # the number of sources
 
     @classmethod
@@ -52,16 +54,3 @@ class Beliefs:
         shared = (self.likely.T @ self.likely).tocsr()
         shared.setdiag(0)
         return shared
-
-
-def sketch(probabilities: Floats, uniforms: Floats) -> tuple[Ints, Array]:
-    """Keep a few entries of each row, such that each entry keeps its expectation.
-
-    Duffield, Lund and Thorup (2007), Priority sampling for estimation of arbitrary subset sums, JACM 54, 32.
-    """
-    if probabilities.shape[1] <= _KEPT:
-        return np.indices(probabilities.shape)[1], probabilities.astype(np.float32)
-    priority = probabilities / (1 - uniforms)
-    order = np.argpartition(-priority, _KEPT, axis=1)
-    kept, threshold = order[:, :_KEPT], np.take_along_axis(priority, order[:, _KEPT, None], axis=1)
-    return kept, np.maximum(np.take_along_axis(probabilities, kept, axis=1), threshold).astype(np.float32)

@@ -15,23 +15,23 @@ _MANY_ROWS = 10  # steady states whose median can be taken for the unperturbed l
 _BORROWED_ROWS = 20  # how many steady states the outside estimate of a gene's noise is worth
 
 
-def course_noise(seen: Observations, values: Array) -> Floats | None:
+def course_noise(observations: Observations, values: Array) -> Floats | None:
     """Return each column's noise from its second differences in time, if there are enough of them."""
-    bends = [np.diff(values[rows], 2, axis=0) for rows in _long_courses(seen)]
+    bends = [np.diff(values[rows], 2, axis=0) for rows in _long_courses(observations)]
     return robust_spread(np.vstack(bends)) / np.sqrt(6) + 1e-4 if bends else None
 
 
-def smoothed_courses(seen: Observations, values: Array) -> Array:
+def smoothed_courses(observations: Observations, values: Array) -> Array:
     """Smooth each course of each column by a Gaussian process, averaged over lengths and amplitudes.
 
     Distance is counted in samples, since people sample densely where they expect fast change.
     """
     result = values.copy()
-    if (noise := course_noise(seen, values)) is None:
+    if (noise := course_noise(observations, values)) is None:
         return result
-    centre = np.median(values[~seen.samples.steady], axis=0)
+    centre = np.median(values[~observations.samples.steady], axis=0)
     amplitudes = np.array([0.3, 1, 3, 10, 30, 100, 300])[:, None]
-    for rows in _long_courses(seen):
+    for rows in _long_courses(observations):
         distance, parts, evidence = abs(rows[:, None] - rows) * np.sqrt(3), [], []
         for length in (2, 5, 12):
             spectrum, axes = np.linalg.eigh((1 + distance / length) * np.exp(-distance / length))
@@ -45,8 +45,8 @@ def smoothed_courses(seen: Observations, values: Array) -> Array:
     return result
 
 
-def _long_courses(seen: Observations) -> list[Ints]:
-    return [rows for rows in seen.samples.courses.values() if len(rows) >= _SHORTEST_COURSE]
+def _long_courses(observations: Observations) -> list[Ints]:
+    return [rows for rows in observations.samples.courses.values() if len(rows) >= _SHORTEST_COURSE]
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -61,51 +61,51 @@ class Responses:
     moved_regulators: Array  # the same, as regulators x rows
 
     @classmethod
-    def of(cls, seen: Observations, values: Array) -> Self:
-        steady = seen.samples.steady
-        rows = np.flatnonzero(steady & np.fromiter(is_perturbed(seen.samples), bool))
-        reference, noise = _reference_and_noise(seen, values, rows)
-        shifts = np.where(seen.usable[rows], (values[rows] - reference) / noise, 0).astype(np.float32)
+    def of(cls, observations: Observations, values: Array) -> Self:
+        steady = observations.samples.steady
+        rows = np.flatnonzero(steady & np.fromiter(is_perturbed(observations.samples), bool))
+        reference, noise = _reference_and_noise(observations, values, rows)
+        shifts = np.where(observations.usable[rows], (values[rows] - reference) / noise, 0).astype(np.float32)
         ratio = np.exp(np.minimum(shifts**2 * (1 - _MOVED_SCALE**-2) / 2, 50)) / _MOVED_SCALE
         moved = np.full_like(shifts, 0.03)
         for _ in range(5):  # some perturbations move many genes, and some genes are moved by many
             of_row, of_gene = moved.sum(axis=1, keepdims=True), moved.sum(axis=0)
-            rate = (of_row - moved + 0.2) / len(seen.genes) * (of_gene - moved + 1) / (of_gene.mean() + 1)
+            rate = (of_row - moved + 0.2) / len(observations.genes) * (of_gene - moved + 1) / (of_gene.mean() + 1)
             rate = np.clip(rate, 1e-4, 0.7)
             moved = rate * ratio / (rate * ratio + 1 - rate)
-        moved *= seen.usable[rows]
-        samples = seen.samples
+        moved *= observations.usable[rows]
+        samples = observations.samples
         genes = (samples.knockout[row] + samples.knockdown[row] + samples.overexpression[row] for row in rows)
         alone = (names[0] if len(names) == 1 else "" for names in genes)
         return cls(
             rows=rows,
-            regulator=positions(alone, [seen.genes[gene] for gene in seen.regulators]),
+            regulator=positions(alone, [observations.genes[gene] for gene in observations.regulators]),
             reference=reference,
             shifts=shifts,
             moved=moved,
-            moved_regulators=np.ascontiguousarray(moved[:, seen.regulators].T, dtype=float),
+            moved_regulators=np.ascontiguousarray(moved[:, observations.regulators].T, dtype=float),
         )
 
-    def shrunk(self, seen: Observations, values: Array, genes: Ints) -> Array:
+    def shrunk(self, observations: Observations, values: Array, genes: Ints) -> Array:
         """Return ``values`` of these genes, with each shift scaled by the probability that it is real."""
         result, reference = values.copy(), self.reference[genes]
-        kept = np.where(seen.usable[self.rows][:, genes], self.moved[:, genes], 1)
+        kept = np.where(observations.usable[self.rows][:, genes], self.moved[:, genes], 1)
         result[self.rows] = reference + kept * (values[self.rows] - reference)
         return result
 
 
-def _reference_and_noise(seen: Observations, values: Array, perturbed: Ints) -> tuple[Floats, Floats]:
+def _reference_and_noise(observations: Observations, values: Array, perturbed: Ints) -> tuple[Floats, Floats]:
     if not len(perturbed):
         return np.zeros(values.shape[1]), np.ones(values.shape[1])
-    steady = np.flatnonzero(seen.samples.steady)
+    steady = np.flatnonzero(observations.samples.steady)
     if len(perturbed) >= _MANY_ROWS:  # the others may be of any condition
         steady = perturbed
     pool = steady
     if len(steady) < _MANY_ROWS:  # too few for a median to ignore the moved ones: prefer the controls
-        controls = np.setdiff1d(np.r_[steady, np.flatnonzero(seen.gaps == START)], perturbed)
+        controls = np.setdiff1d(np.r_[steady, np.flatnonzero(observations.gaps == START)], perturbed)
         pool = controls if len(controls) else steady
     reference = np.median(values[pool], axis=0)
     own = robust_spread(values[steady] - reference) + 1e-3
-    outside = course_noise(seen, values)
+    outside = course_noise(observations, values)
     share = len(steady) / (len(steady) + _BORROWED_ROWS)
     return reference, own**share * (np.median(own) if outside is None else outside) ** (1 - share)

@@ -76,19 +76,19 @@ class Perturbations(EdgePrior):
     weight: float = attrs.field(default=1.0, validator=ge(0))
 
     def log_factors(self, design: Design, beliefs: Beliefs, targets: range) -> Floats:
-        seen, responses = design.seen, design.responses
+        observations, responses = design.observations, design.responses
         factors, single = np.zeros((beliefs.regulators, len(targets))), responses.regulator >= 0
         if not single.any():
             return factors.T
-        genes = seen.targets[targets.start : targets.stop]
+        genes = observations.targets[targets.start : targets.stop]
         squares = responses.shifts[np.ix_(single, genes)].astype(float) ** 2
         # Student's t with 4 degrees of freedom: 8 times as wide if the target moved.
         ratio = ((4 + squares) / (4 + squares / 64)) ** 2.5 / 8
         by_others = (beliefs.likely[targets.start : targets.stop] @ responses.moved_regulators).T[single]
         indirect = 1 - 0.99 * np.exp(-by_others)
-        deleted = np.array([bool(seen.samples.knockout[row]) for row in responses.rows[single]])
+        deleted = np.array([bool(observations.samples.knockout[row]) for row in responses.rows[single]])
         silent = np.where(deleted, _SILENT_KNOCKOUT, _SILENT_PARTIAL)[:, None]
         evidence = np.log((silent + (1 - silent) * ratio) / (1 - indirect + indirect * ratio))
-        evidence *= seen.usable[np.ix_(responses.rows[single], genes)]
+        evidence *= observations.usable[np.ix_(responses.rows[single], genes)]
         np.add.at(factors, responses.regulator[single], evidence)
         return self.weight * factors.T

@@ -1,181 +1,165 @@
 """Kernels that run along time: first-order kinetics, and the removal of what no regulator explains.
 
-``gaps`` are as in Observations. ``noise`` holds the first seven constants of Kinetics.
+``gaps`` are as in Observations. A row of ``constants`` begins with the first seven fields of Kinetics.
 """
 
 import numpy as np
-from numba import njit
 
 from grnkit.core import Array, Floats, Ints
+from grnkit.kernels.compiling import fastmath_kernel, inlined, outlined
 
-kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-_TINY = 1e-9
+_SAFE_PRODUCT = 1e-100  # a running product goes into its logarithm before it can underflow
 
 
-@kernel
-def follow(inputs: Array, gaps: Floats, rate: float, sampled: int) -> Array:
-    """Solve dy/dt = rate * (u - y) exactly for each column u, from y = u at the start of a course.
+@inlined
+def _step_weights(rate: float, gap: float) -> tuple[float, float, float]:
+    """Solve dy/dt = rate (u - y) over a gap in which u is linear: return the weights of y0, u0 and u1."""
+    elapsed = rate * gap
+    kept = np.exp(-elapsed)
+    mean_kept = -np.expm1(-elapsed) / elapsed
+    return kept, mean_kept - kept, 1 - mean_kept
 
-    The first ``sampled`` columns are linear between rows. The others hold, in each row, their value
-    throughout the gap before it. The result has a spare last column.
+
+@fastmath_kernel
+def follow(inputs: Array, gaps: Floats, rate: float, interpolated: int) -> Array:
+    """Solve dy/dt = rate (u - y) exactly for each column u, from y = u at the start of a course.
+
+    The first ``interpolated`` columns are linear between rows. The others hold, in each row, their value
+    throughout the gap before it.
     """
     rows, columns = inputs.shape
-    out = np.empty((rows, columns + 1), np.float32)
+    out = np.empty((rows, columns), np.float32)
     for row in range(rows):
         if gaps[row] <= 0:
             for c in range(columns):
                 out[row, c] = inputs[row, c]
             continue
-        elapsed = rate * gaps[row]
-        keep, ramp = np.float32(np.exp(-elapsed)), np.float32(-np.expm1(-elapsed) / elapsed)
-        older, newer = ramp - keep, np.float32(1) - ramp
-        for c in range(sampled):
-            out[row, c] = keep * out[row - 1, c] + older * inputs[row - 1, c] + newer * inputs[row, c]
-        for c in range(sampled, columns):
-            out[row, c] = keep * out[row - 1, c] + (older + newer) * inputs[row, c]
+        kept, older, newer = _step_weights(rate, gaps[row])
+        for c in range(columns):
+            before = inputs[row - 1, c] if c < interpolated else inputs[row, c]
+            out[row, c] = kept * out[row - 1, c] + older * before + newer * inputs[row, c]
     return out
 
 
-@kernel
-def _propagate(covariance: Floats, step: Floats, stationary: Floats) -> None:
-    """covariance = step (covariance - stationary) step' + stationary, where only the last two states mix."""
-    for i in range(4):
-        covariance[i, i] -= stationary[i]
-    for side in range(2):
-        view = covariance[::1, ::1] if side else covariance.T[::1, ::1]
-        for j in range(4):
-            level, slope = view[2, j], view[3, j]
-            view[0, j], view[1, j] = step[0, 0] * view[0, j], step[1, 1] * view[1, j]
-            view[2, j], view[3, j] = (
-                step[2, 2] * level + step[2, 3] * slope,
-                step[3, 2] * level + step[3, 3] * slope,
-            )
-    for i in range(4):
-        covariance[i, i] += stationary[i]
+@outlined
+def _kalman_gains(precision: Floats, gaps: Floats, constants: Floats, gains: Array) -> float:
+    """Fill ``gains`` with what each row does to a column, and return the errors' log determinant.
 
-
-@kernel
-def _innovate(row: Array, means: Array, step: Floats, shared: Floats, weight: float) -> None:
-    """Replace each value by its scaled surprise, and update that column's four states."""
-    single = np.float32
-    a0, a1, a2, a3, turn = (
-        single(step[0, 0]),
-        single(step[1, 1]),
-        single(step[2, 2]),
-        single(step[3, 3]),
-        single(step[2, 3]),
-    )
-    k0, k1, k2, k3 = (
-        single(shared[0] * weight),
-        single(shared[1] * weight),
-        single(shared[2] * weight),
-        single(shared[3] * weight),
-    )
-    scale = single(np.sqrt(weight))
-    for c in range(len(row)):
-        drift, start = a0 * means[0, c], a1 * means[1, c]
-        trend, slope = a2 * means[2, c] + turn * means[3, c], a3 * means[3, c] - turn * means[2, c]
-        surprise = row[c] - drift - start - trend
-        means[0, c], means[1, c] = drift + k0 * surprise, start + k1 * surprise
-        means[2, c], means[3, c] = trend + k2 * surprise, slope + k3 * surprise
-        row[c] = scale * surprise
-
-
-@kernel
-def whiten(
-    inputs: Array, sampled: int, response: Array, precision: Array, gaps: Floats, noise: Floats
-) -> tuple[Array, float]:
-    """Return [inputs as the target follows them, response] with white errors, and the log determinant.
-
-    Within a course the error is measurement noise plus a rough drift (Ornstein-Uhlenbeck), a start away
-    from steady state, which fades at the decay rate, and a smooth trend (Matern 3/2, with its slope a
-    fourth state). A Kalman filter turns each column into its innovations. A row of precision 0 becomes zeros.
+    The states are the drift d, the departure at the start s, the trend t and its slope v; ``dt`` is the
+    covariance of d and t, and so on. A measurement is d + s + t plus noise of variance 1 / precision.
     """
-    decay, drift_rate, drift, start, trend_rate, trend, steady = noise[:7]
-    table = follow(inputs, gaps, decay, sampled)
-    table[:, -1] = response
-    columns, log_determinant = table.shape[1], 0.0
-    means, covariance = np.zeros((4, columns), np.float32), np.zeros((4, 4))
-    stationary, step, shared = np.array([drift, 0, trend, trend]), np.zeros((4, 4)), np.zeros(4)
-    for row, gap in enumerate(gaps):
+    decay, drift_rate, drift, start = constants[0], constants[1], constants[2], constants[3]
+    trend_rate, trend, steady = constants[4], constants[5], constants[6]
+    dd = ds = dt = dv = ss = st = sv = tt = tv = vv = 0.0
+    a = b = p = q = r = older = newer = last_gap = log_determinant = 0.0
+    product = 1.0
+    for row in range(len(gaps)):
+        gap = gaps[row]
         if gap < 0:
             weight = precision[row] / (1 + drift * precision[row]) / steady
-            log_determinant -= np.log(weight) if weight > 0 else 0.0
-            scale = np.float32(np.sqrt(weight))
-            for c in range(columns):
-                table[row, c] *= scale
-            continue
-        if gap == 0:
-            means[:], covariance[:] = 0, 0
-            covariance[0, 0], covariance[1, 1], covariance[2, 2], covariance[3, 3] = (
-                drift,
-                start,
-                trend,
-                trend,
-            )
-        turn, fade = trend_rate * gap, np.exp(-trend_rate * gap)
-        step[0, 0], step[1, 1] = np.exp(-drift_rate * gap), np.exp(-decay * gap)
-        step[2, 2], step[2, 3], step[3, 2], step[3, 3] = (
-            fade * (1 + turn),
-            fade * turn,
-            -fade * turn,
-            fade * (1 - turn),
-        )
-        _propagate(covariance, step, stationary)
-        for i in range(4):
-            shared[i] = covariance[i, 0] + covariance[i, 1] + covariance[i, 2]
-        weight = precision[row] / (1 + (shared[0] + shared[1] + shared[2]) * precision[row])
-        log_determinant -= np.log(weight) if weight > 0 else 0.0
-        for i in range(4):
-            for j in range(4):
-                covariance[i, j] -= shared[i] * shared[j] * weight
-        _innovate(table[row], means, step, shared, weight)
-    return table, log_determinant
+        else:
+            if gap == 0:
+                dd, ss, tt, vv = drift, start, trend, trend
+                ds = dt = dv = st = sv = tv = 0.0
+            else:
+                if gap != last_gap:  # d' = a d;  s' = b s;  t' = p t + q v;  v' = r v - q t
+                    b, older, newer = _step_weights(decay, gap)
+                    a, fade = np.exp(-drift_rate * gap), np.exp(-trend_rate * gap)
+                    q = fade * trend_rate * gap
+                    p, r, last_gap = fade + q, fade - q, gap
+                dd, ds, ss = a * a * (dd - drift) + drift, a * b * ds, b * b * ss
+                dt, dv = a * (p * dt + q * dv), a * (r * dv - q * dt)
+                st, sv = b * (p * st + q * sv), b * (r * sv - q * st)
+                tt, vv = tt - trend, vv - trend
+                tt, tv, vv = (
+                    p * p * tt + 2 * p * q * tv + q * q * vv + trend,
+                    (p * r - q * q) * tv + q * (r * vv - p * tt),
+                    q * q * tt - 2 * q * r * tv + r * r * vv + trend,
+                )
+            d, s, t, v = dd + ds + dt, ds + ss + st, dt + st + tt, dv + sv + tv  # with the measurement
+            weight = precision[row] / (1 + (d + s + t) * precision[row])
+            kd, ks, kt, kv = d * weight, s * weight, t * weight, v * weight
+            dd, ds, dt, dv = dd - kd * d, ds - kd * s, dt - kd * t, dv - kd * v
+            ss, st, sv = ss - ks * s, st - ks * t, sv - ks * v
+            tt, tv, vv = tt - kt * t, tv - kt * v, vv - kv * v
+            for at, value in enumerate((a, b, p, q, r, older, newer, kd, ks, kt, kv)):
+                gains[row, at] = value
+        gains[row, 11] = np.sqrt(weight)
+        product *= weight if weight > 0 else 1.0
+        if not _SAFE_PRODUCT < product < 1 / _SAFE_PRODUCT:
+            log_determinant, product = log_determinant - np.log(product), 1.0
+    return log_determinant - np.log(product)
 
 
-@kernel
-def whiten_chosen(
-    columns: Array, sampled: int, slots: Ints, response: Array, precision: Array, gaps: Floats, noise: Floats
-) -> tuple[Array, float]:
-    """Return what ``whiten`` does for the columns in these slots, in rising order. -1 is an empty slot."""
-    chosen = np.sort(slots[slots >= 0])
-    inputs = np.empty((len(columns), len(chosen)), np.float32)
-    for row in range(len(columns)):
-        for k in range(len(chosen)):
-            inputs[row, k] = columns[row, chosen[k]]
-    return whiten(inputs, (chosen < sampled).sum(), response, precision, gaps, noise)
+@inlined
+def _integrate(values: Array, before: Array, level: Array, linear: Array, gain: Array) -> None:
+    """Replace production rates by the levels that they lead to. ``linear`` marks interpolated columns."""
+    kept, older, newer = gain[1], gain[5], gain[6]
+    for c in range(len(values)):
+        now = values[c]
+        level[c] = kept * level[c] + older * (now + linear[c] * (before[c] - now)) + newer * now
+        before[c] = now
+        values[c] = level[c]
 
 
-@kernel
-def log_evidence(
+@inlined
+def _innovate(values: Array, means: Array, gain: Array) -> None:
+    """Replace each value by its scaled surprise, and update that column's four states."""
+    a, b, p, q, r = gain[0], gain[1], gain[2], gain[3], gain[4]
+    kd, ks, kt, kv, scale = gain[7], gain[8], gain[9], gain[10], gain[11]
+    for c in range(len(values)):
+        drift, start = a * means[0, c], b * means[1, c]
+        trend, slope = p * means[2, c] + q * means[3, c], r * means[3, c] - q * means[2, c]
+        surprise = values[c] - drift - start - trend
+        means[0, c], means[1, c] = drift + kd * surprise, start + ks * surprise
+        means[2, c], means[3, c] = trend + kt * surprise, slope + kv * surprise
+        values[c] = scale * surprise
+
+
+@fastmath_kernel
+def whiten(
     columns: Array,
-    sampled: int,
-    slots: Ints,
+    interpolated: int,
+    chosen: Ints,
     responses: Array,
-    precisions: Array,
+    precisions: Floats,
     gaps: Floats,
-    noises: Floats,
-    ridges: Floats,
-) -> Floats:
-    """Return targets x trials: a response's log marginal likelihood, given the columns in its ``slots``.
+    constants: Floats,
+) -> tuple[Array, Floats]:
+    """Return, for each response, rows x [its chosen columns, itself] with white errors, and a log determinant.
 
-    ``noises`` is targets x trials x constants. The coefficients, with prior variances of noise / ridge,
-    and the noise are integrated out.
+    The columns are first followed at the decay rate, as in ``follow``. Within a course the error is
+    measurement noise, a rough drift (Ornstein-Uhlenbeck), a start away from steady state, which fades at
+    the decay rate, and a smooth trend (Matern 3/2). A Kalman filter turns each column into its innovations.
+    A row of precision 0 becomes zeros, and so does a column chosen as -1.
     """
-    result = np.empty(noises.shape[:2])
-    for target, trial in np.ndindex(result.shape):
-        precision, ridge = precisions[target], ridges[target]
-        table, log_determinant = whiten_chosen(
-            columns, sampled, slots[target], responses[target], precision, gaps, noises[target, trial]
-        )
-        precise = table.astype(np.float64)
-        gram = precise.T @ precise
-        for k in range(len(gram) - 1):  # Gaussian elimination, which leaves the residual sum of squares last
-            pivot = gram[k, k] + ridge[k]
-            log_determinant += np.log(pivot / ridge[k])
-            for i in range(k + 1, len(gram)):
-                for j in range(i, len(gram)):
-                    gram[i, j] -= gram[k, i] * gram[k, j] / pivot
-        freedom = np.count_nonzero(precision) - 1
-        result[target, trial] = -(log_determinant + freedom * np.log(max(gram[-1, -1], _TINY))) / 2
-    return result
+    count, width = chosen.shape
+    tables, log_determinants = np.empty((count, len(gaps), width + 1), np.float32), np.empty(count)
+    gains, means = np.empty((len(gaps), 12), np.float32), np.empty((4, width + 1), np.float32)
+    before, level = np.empty(width + 1, np.float32), np.empty(width + 1, np.float32)
+    linear, present = np.zeros(width + 1, np.float32), np.empty(width, np.float32)
+    place = np.empty(width, np.uint32)
+    for k in range(count):
+        log_determinants[k] = _kalman_gains(precisions[k], gaps, constants[k], gains)
+        for c in range(width):
+            place[c], present[c] = max(chosen[k, c], 0), chosen[k, c] >= 0
+            linear[c] = chosen[k, c] < interpolated
+        for row in range(len(gaps)):
+            values, production, gain = tables[k, row], columns[row], gains[row]
+            for c in range(width):
+                values[c] = production[place[c]] * present[c]
+            values[width] = responses[k, row]
+            if gaps[row] < 0:
+                scale = gain[11]
+                for c in range(len(values)):
+                    values[c] *= scale
+                continue
+            if gaps[row] == 0:
+                for c in range(len(values)):
+                    before[c] = level[c] = values[c]
+                    means[0, c] = means[1, c] = means[2, c] = means[3, c] = 0
+            else:
+                _integrate(values, before, level, linear, gain)
+                values[width] = responses[k, row]
+            _innovate(values, means, gain)
+    return tables, log_determinants

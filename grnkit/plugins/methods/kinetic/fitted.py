@@ -18,14 +18,15 @@ from grnkit.core import (
     Predictor,
     positions,
 )
-from grnkit.plugins.methods.kinetic.design import Design
+from grnkit.plugins.methods.kinetic.design import MOST_PULSES, Design
 from grnkit.plugins.methods.kinetic.kinetics import Kinetics
 from grnkit.plugins.methods.kinetic.observations import START, Observations
+from grnkit.plugins.methods.kinetic.scale import LevelScale
 
 _DAMPING, _ITERATIONS = 0.5, 100
 _MANY_STEADY = 30
 _TARGETS_AT_ONCE = 1000
-_VERSION = 1  # stored weights belong to the columns of one Design; count up when those change
+_VERSION = 2  # stored weights belong to the columns of one Design; count up when those change
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -33,7 +34,7 @@ class FittedEffects:
     """Each target's production as a sparse sum of the design's columns."""
 
     design: Design
-    weights: Matrix  # sparse targets x columns, on the scale of the warped levels
+    weights: Matrix  # sparse targets x columns, on the model's scale
     decay: Floats  # per target and median time step
 
     @classmethod
@@ -42,13 +43,13 @@ class FittedEffects:
         slots, coefficients = (
             np.hstack([draw[name] for draw in draws]) for name in ("slots", "coefficients")
         )
-        parts = np.array_split(np.arange(len(slots)), len(slots) // _TARGETS_AT_ONCE + 1)
-        centres, spreads = np.hstack([(t.centre, t.spread) for t in map(design.targets, parts)])[:, :, None]
+        parts = np.array_split(design.observations.targets, len(slots) // _TARGETS_AT_ONCE + 1)
+        centres, spreads = np.hstack([(s.centre, s.spread) for s in map(design.scaled, parts)])[:, :, None]
         values = (coefficients * spreads + centres * (slots == 0)) / len(draws)
         filled = slots >= 0
         weights = _sparse(design, np.nonzero(filled)[0], slots[filled], values[filled])
         return cls(
-            design=design, weights=weights, decay=np.exp(np.mean([np.log(d["decay"]) for d in draws], axis=0))
+            design=design, weights=weights, decay=np.exp(np.mean([np.log(d["constants"][:, 0]) for d in draws], axis=0))
         )
 
     @classmethod
@@ -56,9 +57,13 @@ class FittedEffects:
         if network.model is None or network.model.predictor != Effects.name:
             raise ValueError("the network was not fitted by sparse-effects")
         arrays = network.model.arrays
-        if arrays.get("version") != _VERSION:
+        if arrays.get("version") == _VERSION:
+            observations, most_pulses = Observations.of(data), float(MOST_PULSES)
+        elif arrays.get("version") == 1:
+            observations, most_pulses = Observations.of(data, LevelScale.of_version_1), np.inf
+        else:
             raise InputError("Another release of grnkit fitted this model. Run the recipe again to use it.")
-        design = Design.of(Observations.of(data), Kinetics(*arrays["kinetics"].tolist()))
+        design = Design.of(observations, Kinetics(*arrays["kinetics"].tolist()), most_pulses)
         weights = _sparse(design, arrays["target"], arrays["column"], arrays["weight"])
         return cls(design=design, weights=weights, decay=arrays["decay"])
 
@@ -81,25 +86,30 @@ class FittedEffects:
         """
         from grnkit.plugins.methods.kinetic.filters import follow
 
-        design, seen, split = self.design, self.design.seen, self.design.sampled
+        design, observations, split = self.design, self.design.observations, self.design.first_outside
         parts = (
             self.weights[:, :split] @ design.columns[:, :split].T,
             self.weights[:, split:] @ design.columns[:, split:].T,
         )
-        warped, constants = np.empty(parts[0].shape), design.kinetics
+        values, constants = np.empty(parts[0].shape), design.kinetics
         for index, production in enumerate(np.stack(parts, axis=2, dtype=np.float32)):
-            warped[index] = follow(production, seen.gaps, self.decay[index], 1)[:, :2].sum(axis=1)
-        pull = constants.start / (constants.start + constants.drift + constants.trend + 1)
-        for rows in seen.samples.courses.values():
-            first = design.warped(seen.levels[rows[0], seen.targets]) - warped[:, rows[0]]
-            fade = np.exp(-np.outer(self.decay, np.cumsum(seen.gaps[rows])))
-            warped[:, rows] += (pull * first * seen.usable[rows[0], seen.targets])[:, None] * fade
-        return design.unwarped(warped.T)
+            values[index] = follow(production, observations.gaps, self.decay[index], 1).sum(axis=1)
+        measured = observations.to_model_scale(observations.levels, constants.power)[:, observations.targets]
+        start_share = constants.start / (constants.start + constants.drift + constants.trend + 1)
+        for rows in observations.samples.courses.values():
+            first = measured[rows[0]] - values[:, rows[0]]
+            fade = np.exp(-np.outer(self.decay, np.cumsum(observations.gaps[rows])))
+            values[:, rows] += (start_share * first * observations.usable[rows[0], observations.targets])[:, None] * fade
+        return self._levels(values.T)
+
+    def _levels(self, values: Floats) -> Floats:
+        observations = self.design.observations
+        return observations.to_levels(values, self.design.kinetics.power, observations.targets)
 
     def explained(self) -> Floats:
         """Return the share of each target's variance that ``courses`` accounts for."""
-        seen = self.design.seen
-        levels, usable = seen.levels[:, seen.targets], seen.usable[:, seen.targets]
+        observations = self.design.observations
+        levels, usable = observations.levels[:, observations.targets], observations.usable[:, observations.targets]
         mean = (levels * usable).sum(axis=0) / np.maximum(usable.sum(axis=0), 1)
         error, total = (((levels - guess) ** 2 * usable).sum(axis=0) for guess in (self.courses(), mean))
         return np.clip(1 - (error + 1e-12) / (total + 1e-12), 0, 1)
@@ -107,7 +117,7 @@ class FittedEffects:
     def steady_levels(self, regulators: Floats) -> Floats:
         """Return states x targets from states x regulators, both as levels, with no stimulus."""
         design = self.design
-        return design.unwarped((self.weights[:, : design.sampled] @ design.steady_columns(regulators).T).T)
+        return self._levels((self.weights[:, : design.first_outside] @ design.steady_columns(regulators).T).T)
 
     def unperturbed(self) -> Floats:
         """Return each gene's level at rest, as a trimmed mean of the steady states.
@@ -118,15 +128,15 @@ class FittedEffects:
 
         from grnkit.plugins.methods.kinetic.filters import follow
 
-        seen = self.design.seen
-        rows = seen.samples.steady
+        observations = self.design.observations
+        rows = observations.samples.steady
         if rows.sum() < _MANY_STEADY:
-            on = np.asarray(seen.samples.stimulus.any(axis=1, keepdims=True), np.float32)
-            echo = follow(on, seen.gaps, self.design.kinetics.decay / 3, 1)[:, 0]
-            rows = (seen.gaps <= START) | (echo > 0) & (echo < 0.1) & (on[:, 0] == 0)
-            if (unperturbed := rows & ~seen.forced.any(axis=1)).any():
+            on = np.asarray(observations.samples.stimulus.any(axis=1, keepdims=True), np.float32)
+            echo = follow(on, observations.gaps, self.design.kinetics.decay / 3, 1)[:, 0]
+            rows = (observations.gaps <= START) | (echo > 0) & (echo < 0.1) & (on[:, 0] == 0)
+            if (unperturbed := rows & ~observations.perturbed.any(axis=1)).any():
                 rows = unperturbed
-        return trim_mean(seen.levels[rows].astype(float), 0.25)
+        return trim_mean(observations.levels[rows].astype(float), 0.25)
 
 
 @attrs.frozen(kw_only=True)
@@ -141,28 +151,28 @@ class Effects(Predictor):
 
     def steady_states(self, network: Network, data: Dataset, knockouts: Sequence[Sequence[str]]) -> Floats:
         model = FittedEffects.restored(network, data)
-        seen, rest = model.design.seen, model.unperturbed()
+        observations, rest = model.design.observations, model.unperturbed()
         present = np.ones((len(knockouts), len(data.genes)), bool)
         for row, genes in enumerate(knockouts):
             present[row, positions(genes, data.genes)] = False
-        misfit = rest[seen.targets] - model.steady_levels(rest[None, seen.regulators])
+        misfit = rest[observations.targets] - model.steady_levels(rest[None, observations.regulators])
         levels = rest * present
         for _ in range(_ITERATIONS):
-            wanted = np.maximum(model.steady_levels(levels[:, seen.regulators]) + misfit, 0)
-            levels[:, seen.targets] += _DAMPING * (
-                wanted * present[:, seen.targets] - levels[:, seen.targets]
+            wanted = np.maximum(model.steady_levels(levels[:, observations.regulators]) + misfit, 0)
+            levels[:, observations.targets] += _DAMPING * (
+                wanted * present[:, observations.targets] - levels[:, observations.targets]
             )
-        return seen.scale.measured(levels)
+        return observations.scale.measured(levels)
 
     def fitted(self, network: Network, data: Dataset) -> Floats:
         model = FittedEffects.restored(network, data)
-        seen = model.design.seen
-        values = seen.scale.measured(model.courses(), seen.targets)
-        values[seen.forced[:, seen.targets]] = np.nan
-        return np.where(seen.row_of_sample[:, None] >= 0, values[seen.row_of_sample], np.nan)
+        observations = model.design.observations
+        values = observations.scale.measured(model.courses(), observations.targets)
+        values[observations.perturbed[:, observations.targets]] = np.nan
+        return np.where(observations.row_of_sample[:, None] >= 0, values[observations.row_of_sample], np.nan)
 
 
 def _sparse(design: Design, targets: Array, columns: Array, weights: Array) -> Matrix:
     from scipy import sparse
 
-    return sparse.csr_array((weights, (targets, columns)), (len(design.seen.targets), len(design.source)))
+    return sparse.csr_array((weights, (targets, columns)), (len(design.observations.targets), len(design.source)))

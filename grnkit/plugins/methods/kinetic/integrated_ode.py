@@ -33,15 +33,15 @@ class IntegratedOde(Model):
         from grnkit.plugins.methods.kinetic.filters import follow
 
         design = self.design(data)
-        seen, (regulators, stimuli) = design.seen, (len(data.regulators), len(data.samples.stimuli))
-        first_columns = design.sampled + 2 * np.arange(stimuli)
+        observations, (regulators, stimuli) = design.observations, (len(data.regulators), len(data.samples.stimuli))
+        first_columns = design.first_outside + 2 * np.arange(stimuli)
         inputs = np.hstack([design.proteins, design.columns[:, first_columns]])
-        curves = follow(np.ascontiguousarray(inputs), seen.gaps, design.kinetics.decay, regulators)[:, :-1]
-        unusable = ~seen.usable[:, seen.targets]
+        curves = follow(np.ascontiguousarray(inputs), observations.gaps, design.kinetics.decay, regulators)
+        unusable = ~observations.usable[:, observations.targets]
         return Problems(
             inputs=Inputs(curves, self.input_names(data)),
             targets=data.targets,
-            responses=seen.levels[:, seen.targets],
+            responses=observations.levels[:, observations.targets],
             weights=design.precision,
             left_out={
                 data.targets[t]: np.flatnonzero(unusable[:, t]).tolist()

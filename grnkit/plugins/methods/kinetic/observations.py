@@ -8,11 +8,13 @@ import attrs
 import numpy as np
 
 from grnkit.core import Array, Bools, Dataset, Floats, Ints, Samples, dense, positions, spread_out
-from grnkit.plugins.methods.kinetic.scale import LevelScale
+from grnkit.plugins.methods.kinetic.scale import LevelScale, ScaleRule
 
 START, STEADY = 0.0, -1.0  # the gap of a row that has no predecessor
 _MOST_TIMES, _BINS = 150, 40  # a longer course, such as cells on a pseudotime, is pooled into bins
 _MOST_STEADY = 1000
+_OFFSET = 0.1  # of a gene's mean
+_ALL = slice(None)
 _MOST_REPLICATES = 12  # more samples per time than this are taken for cells
 
 
@@ -29,9 +31,10 @@ class Observations:
     regulators: Ints  # this and the next index `genes`
     targets: Ints
     levels: Array  # rows x genes
+    offset: Array  # per gene, added to its levels before they are raised to a power
     scale: LevelScale
-    forced: Bools  # rows x genes: the gene itself is perturbed, so its regulators do not set its level
-    usable: Bools  # rows x genes: neither forced nor filled in
+    perturbed: Bools  # rows x genes: the gene itself is perturbed, so its regulators do not set its level
+    usable: Bools  # rows x genes: neither perturbed nor filled in
     gaps: Floats  # since the previous row, or START, or STEADY
     step: float
     replicates: Floats  # this and the next are per row, relative to the median
@@ -40,7 +43,7 @@ class Observations:
     row_of_sample: Ints  # -1 where a sample was not used
 
     @classmethod
-    def of(cls, data: Dataset) -> Self:
+    def of(cls, data: Dataset, scale_of: ScaleRule = LevelScale.of) -> Self:
         pooled = _pooled(data.samples)
         used = _used(pooled)
         kept = attrs.evolve(data, samples=pooled).take(used)
@@ -51,9 +54,10 @@ class Observations:
         row_of_sample[used] = np.argsort(order)[group]
 
         values, absent = dense(states.values), _marked(states, "knockout")
-        scale = LevelScale.of(values, absent, data.scale == "log")
+        scale = scale_of(values, absent, data)
         levels = scale.levels(values)
         levels[absent] = 0
+        perturbed = _marked(states)
 
         gaps = np.full(len(order), STEADY)
         for rows in states.samples.courses.values():
@@ -66,9 +70,10 @@ class Observations:
             regulators=positions(data.regulators, data.genes),
             targets=positions(data.targets, data.genes),
             levels=levels,
+            offset=_OFFSET * levels.mean(axis=0) + np.float32(1e-6),
             scale=scale,
-            forced=(forced := _marked(states)),
-            usable=~forced if states.filled is None else ~(forced | states.filled),
+            perturbed=perturbed,
+            usable=~perturbed if states.filled is None else ~(perturbed | states.filled),
             gaps=gaps,
             step=step,
             replicates=counts / np.median(counts),
@@ -80,6 +85,14 @@ class Observations:
     @property
     def has_times(self) -> bool:
         return bool((self.gaps > 0).any())
+
+    def to_model_scale(self, levels: Array, power: float, genes: Ints | slice = _ALL) -> Array:
+        """Return (level + offset)^power. The last axis is over ``genes``."""
+        return (levels + self.offset[genes]) ** power
+
+    def to_levels(self, values: Array, power: float, genes: Ints) -> Array:
+        """Undo ``to_model_scale``."""
+        return np.maximum(np.maximum(values, 0) ** (1 / power) - self.offset[genes], 0)
 
     @cached_property
     def regulator_of_target(self) -> Ints:

@@ -3,112 +3,122 @@
 import attrs
 import numpy as np
 
-from grnkit.core import NOT_IN_KEY, Arrays, Block, Dataset, Floats, Ints, Run, Task, require_finite
-from grnkit.plugins.methods.kinetic.beliefs import Beliefs, sketch
-from grnkit.plugins.methods.kinetic.design import Design, Targets
+from grnkit.core import NOT_IN_KEY, Array, Arrays, Block, Dataset, Floats, Ints, Run, Task, require_finite
+from grnkit.plugins.methods.kinetic.beliefs import Beliefs
+from grnkit.plugins.methods.kinetic.chains import Chains, log_evidence
+from grnkit.plugins.methods.kinetic.design import Design, Scaled
 from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior
-from grnkit.plugins.methods.kinetic.learning import Chains, evidence
+from grnkit.plugins.methods.kinetic.shortlist import screen, shortlist, shortlist_size
 from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
 from grnkit.plugins.methods.odds import even_rate, prior_log_odds
 
 _LEAST_NOISE = 1e-3  # of the target's variance
+_OUTSIDE_RATE, _OUTSIDE_TARGETS = 0.2, 0.3  # an outside influence's first rate; targets credited to it later
 # A target's own decay rate, and its own drift and trend: places in Kinetics, trial shifts of the logarithm,
 # and the prior spread of that shift.
 _OWN = (([0], np.linspace(-0.8, 0.8, 5), 0.3), ([2, 5], np.linspace(-1, 3, 5), 1.0))
+_BLOCK_VALUES, _BLOCK_TARGETS = 3_000_000, 50
 
 
 @attrs.frozen(kw_only=True, eq=False)
 class Round(Task):
-    """Continue each target's chain. Only a ``final`` round returns the probability of every edge."""
+    """Continue each target's chain among a shortlist of regulators and all the outside influences."""
 
     label = "Sampling regulators"
 
     regressor: SingleEffects
     priors: tuple[EdgePrior, ...]
     number: int
-    final: bool
     chains: Chains
     beliefs: Beliefs
+    refit: bool  # whether each target's own constants are fitted again
     # Learned numbers are arrays, which key the work but do not seed its random stream.
-    constants: Floats
+    kinetics: Floats
+    own_factors: Floats  # targets x constants: each target's own, over the shared ones
     discount: Floats  # the share of the rows that count as independent evidence
     design: Design = attrs.field(metadata=NOT_IN_KEY)  # it follows from the data and the constants
 
+    @property
+    def _listed(self) -> int:
+        return min(shortlist_size(self.regressor.effects), self.beliefs.regulators)
+
     def block_size(self, data: Dataset) -> int:
-        return int(
-            np.clip(20_000_000 // self.design.columns.size, 1, np.clip(len(data.targets) // 8, 1, 100))
-        )
+        rows, columns = self.design.columns.shape
+        width = self._listed * len(self.design.curves) + columns - self.design.first_outside
+        return int(np.clip(_BLOCK_VALUES // (rows * width), 1, _BLOCK_TARGETS))
 
-    def prepare(self, data: Dataset, run: Run) -> None:
-        """The task holds all that it needs."""
+    def prepare(self, data: Dataset, run: Run) -> Array | None:
+        return screen(self.design) if self._listed < self.beliefs.regulators else None
 
-    def solve(self, shared: None, block: Block) -> Arrays:
-        """All that can be is done for the whole block at once, since threads take turns at running Python."""
-        from grnkit.plugins.methods.kinetic.filters import whiten
+    def solve(self, shared: Array | None, block: Block) -> Arrays:
+        design, indices, regulators = self.design, np.array(block.indices), self.beliefs.regulators
+        random, scaled = block.random(block.names[0]), design.scaled(design.observations.targets[indices])
+        chains, believed = self.chains.take(indices), self.beliefs.of(block.indices)
+        log_odds, rows = self._log_odds(block.indices, believed), scaled.rows * self.discount
+        listed = np.tile(np.arange(regulators), (len(indices), 1))
+        if shared is not None:
+            prior, power = log_odds[:, :regulators], self.regressor.temper * rows / 2
+            last = believed[:, :regulators]
+            listed = shortlist(design, shared, chains, scaled, prior, last, power, self._listed, random)
 
-        design, indices = self.design, np.array(block.indices)
-        targets, streams = design.targets(indices), [block.random(name) for name in block.names]
-        constants, rows = self._own_constants(indices, targets), np.count_nonzero(targets.precision, axis=1)
-        ridges = design.ridges(targets, self.chains.noise[indices], len(design.source))
-        log_odds = self._log_odds(block.indices).take(design.source, axis=1) + design.log_share
-        slots, counted, draws = self.chains.slots[indices], (rows * self.discount).tolist(), []
-        for k, random in enumerate(streams):
-            table, _ = whiten(
-                design.columns,
-                design.sampled,
-                targets.response[k],
-                targets.precision[k],
-                design.seen.gaps,
-                constants[k],
-            )
-            draws.append(
-                self.regressor.draw(
-                    table, design.source, log_odds[k], ridges[k], slots[k], counted[k], random
-                )
-            )
-        probability, balance, slots, coefficients, residual = map(np.array, zip(*draws, strict=True))
-        uniforms = np.array([random.random(design.sources) for random in streams])
-        sources, beliefs = sketch(probability[:, :-1], uniforms)
-        arrays = {
-            "slots": slots,
-            "coefficients": coefficients,
-            "noise": np.maximum(residual / np.maximum(rows - 1, 1), _LEAST_NOISE),
-            "decay": constants[:, 0],
-            "sources": sources,
-            "beliefs": beliefs,
+        columns = self._columns(listed)
+        sources, source = np.unique(design.source[columns[0]], return_inverse=True)
+        # A source's prior is split evenly among its columns.
+        log_odds = np.take_along_axis(log_odds, design.source[columns], axis=1)
+        log_odds -= np.log(np.bincount(source))[source]
+        factors = self._own_factors(chains, scaled) if self.refit else self.own_factors[indices]
+        constants = factors * self.kinetics
+        tables, _ = design.whitened(scaled, columns, constants)
+        slots = self.chains.slots[indices]
+        places = np.where(slots < 0, slots, (columns[:, None, :] == slots[:, :, None]).argmax(axis=2))
+        ridges = design.ridges(scaled, chains.noise, 2)
+        draw = self.regressor.draw(tables, source, log_odds, ridges, places, rows, random)
+        return {
+            "slots": np.where(draw.slots < 0, draw.slots, np.take_along_axis(columns, draw.slots, axis=1)),
+            "coefficients": draw.coefficients,
+            "noise": np.maximum(draw.residual / np.maximum(scaled.rows - 1, 1), _LEAST_NOISE),
+            "constants": constants,
+            "own_factors": factors,
+            "sources": np.hstack([listed, np.tile(sources[self._listed : -1], (len(indices), 1))]),
+            "probabilities": draw.probability[:, :-1].astype(np.float32),
+            "balance": draw.balance[:, :-1].astype(np.float32),
         }
-        if self.final:
-            arrays["signed"] = np.copysign(probability, balance)[:, :-1].astype(np.float32)
-        return arrays
 
-    def _log_odds(self, targets: range) -> Floats:
+    def _columns(self, listed: Ints) -> Ints:
+        """Return each target's columns: the intercept, the listed regulators' and the outside influences'."""
+        design, count, curves = self.design, len(listed), len(self.design.curves)
+        of_regulators = (1 + curves * listed[:, :, None] + np.arange(curves)).reshape(count, -1)
+        outside = np.tile(np.arange(design.first_outside, len(design.source)), (count, 1))
+        return np.hstack([np.zeros((count, 1), np.intp), of_regulators, outside])
+
+    def _log_odds(self, targets: range, believed: Floats) -> Floats:
         """Return targets x sources. Each outside influence has a rate of its own, learned like a hub's."""
         from grnkit.plugins.methods.kinetic.sampler import BARRED
 
         beliefs, regulators = self.beliefs, self.beliefs.regulators
         log_odds = np.full((len(targets), beliefs.width + 1), BARRED)
         log_odds[:, :regulators] = prior_log_odds(even_rate(regulators))
-        others = beliefs.degrees[regulators:] - beliefs.of(targets)[:, regulators:]
-        log_odds[:, regulators:-1] = prior_log_odds(
-            (others + 0.3) / (len(beliefs.sources) + 1) if self.number else 0.2
-        )
+        others = beliefs.degrees[regulators:] - believed[:, regulators:]
+        rate = (others + _OUTSIDE_TARGETS) / (len(beliefs.sources) + 1)
+        log_odds[:, regulators:-1] = prior_log_odds(rate if beliefs.sources.size else _OUTSIDE_RATE)
         for prior in self.priors:
             with prior.attributing_errors():
                 factors = prior.log_factors(self.design, beliefs, targets)
                 require_finite("factors", factors, (len(targets), regulators))
             log_odds[:, :regulators] += factors
-        own = self.design.seen.regulator_of_target[targets]
+        own = self.design.observations.regulator_of_target[targets]
         log_odds[np.flatnonzero(own >= 0), own[own >= 0]] = BARRED
         return log_odds
 
-    def _own_constants(self, indices: Ints, targets: Targets) -> Floats:
+    def _own_factors(self, chains: Chains, scaled: Scaled) -> Floats:
         """Move each target's decay rate and drift to their posterior means, given its present regulators."""
-        constants = np.tile(self.constants, (len(indices), 1))
-        if self.number and self.design.seen.has_times:
-            for position, shifts, spread in _OWN:
-                trials = np.repeat(constants[:, None], len(shifts), axis=1)
-                trials[:, :, position] *= np.exp(shifts)[:, None]
-                fit = self.regressor.temper * evidence(self.design, self.chains, indices, targets, trials)
-                weights = np.exp(fit - fit.max(axis=1, keepdims=True) - (shifts / spread) ** 2 / 2)
-                constants[:, position] *= np.exp(weights @ shifts / weights.sum(axis=1))[:, None]
-        return constants
+        factors = np.ones((len(chains.noise), len(self.kinetics)))
+        for position, shifts, spread in _OWN:
+            fit = np.empty((len(factors), len(shifts)))
+            for trial, shift in enumerate(shifts):
+                constants = factors * self.kinetics
+                constants[:, position] *= np.exp(shift)
+                fit[:, trial] = self.regressor.temper * log_evidence(self.design, chains, scaled, constants)
+            weights = np.exp(fit - fit.max(axis=1, keepdims=True) - (shifts / spread) ** 2 / 2)
+            factors[:, position] *= np.exp(weights @ shifts / weights.sum(axis=1))[:, None]
+        return factors

@@ -1,15 +1,22 @@
 """From values in any unit, logged or not, to amounts between 0 (absent) and 1 (the gene's greatest)."""
 
+from collections.abc import Callable
 from typing import Self
 
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Bools, Floats, Ints
+from grnkit.core import Array, Bools, Dataset, Floats, Ints
 
-# The base of a logarithm is unknown and must not matter. It is taken to be the one at which the median gene
-# varies by this much in natural logs. That is on the low side of real data, where a mistake costs least.
+# Where the base of a logarithm is unknown, it is taken to be the one at which the median gene varies by this
+# much in natural logs. That is on the low side of real data, where a mistake costs least.
 _TYPICAL_SPREAD = 0.3
+_STRAY = 0.02  # up to this share of amounts may be negative, as after subtracting a background
+_CLEARLY_NEGATIVE = 0.05  # as a share of the greatest value
+_NEAR_ZERO = 0.2  # likewise
+_FALLING_NOISE = -0.1  # the rank correlation of step and level, below which values look logged
+
+type ScaleRule = Callable[[Floats, Bools, Dataset], LevelScale]
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -21,10 +28,27 @@ class LevelScale:
     log_unit: float  # the step in measured values that multiplies an amount by e; 0 if they are amounts
 
     @classmethod
-    def of(cls, values: Floats, absent: Bools, said_logged: bool) -> Self:
+    def of(cls, values: Floats, absent: Bools, data: Dataset) -> Self:
+        """Use the base of the logarithm if it is known. Otherwise the values overrule the scale's label."""
+        if data.scale == "log" and data.log_base:
+            return attrs.evolve(cls._guessed(values, absent, False), log_unit=1 / np.log(data.log_base))
+        low = np.quantile(values, _STRAY, method="lower")
+        far_from_zero = values.min() > _NEAR_ZERO * values.max()
+        negative = low < -_CLEARLY_NEGATIVE * values.max()
+        logged = negative or far_from_zero or (data.scale == "log" and _noise_falls_with_level(values))
+        return cls._guessed(values, absent, bool(logged))
+
+    @classmethod
+    def of_version_1(cls, values: Floats, absent: Bools, data: Dataset) -> Self:
+        """Return the scale on which a stored model of version 1 was fitted."""
+        negative = values.min() < -_CLEARLY_NEGATIVE * values.max(where=~absent, initial=-np.inf)
+        looks_logged = values.min() > _NEAR_ZERO * values.max() or _noise_falls_with_level(values)
+        return cls._guessed(values, absent, bool(negative or (data.scale == "log" and looks_logged)))
+
+    @classmethod
+    def _guessed(cls, values: Floats, absent: Bools, logged: bool) -> Self:
         present = ~absent | absent.all(axis=0)
         most = values.max(axis=0, where=present, initial=-np.inf)
-        logged = values.min() < -0.05 * most.max() or (said_logged and not _behave_like_amounts(values))
         spreads = values.std(axis=0, where=present)[np.ptp(values, axis=0) > 0]
         unit = float(np.median(spreads)) / _TYPICAL_SPREAD if logged and len(spreads) else 0.0
         return cls(least=values.min(axis=0), most=most, log_unit=unit)
@@ -42,15 +66,12 @@ class LevelScale:
         return np.maximum(logs, self.least[genes] - self.log_unit * _TYPICAL_SPREAD)
 
 
-def _behave_like_amounts(values: Floats) -> bool:
-    """Amounts come near zero, and their steps from row to row are no smaller at high levels than at low.
-
-    A reader can only guess the scale from the size of the numbers, which a change of units would upset.
-    """
+def _noise_falls_with_level(values: Floats) -> bool:
+    """In logs, the steps from row to row are smaller at high levels than at low. In amounts they are not."""
     from scipy.stats import rankdata
 
     sample = values[:, :: values.size // 100_000 + 1]
-    steps, heights = abs(np.diff(sample, axis=0)), sample[1:] + sample[:-1]
-    if values.min() > 0.2 * values.max() or not steps.any():
-        return False
-    return bool(np.cov(rankdata(steps), rankdata(heights))[0, 1] > -0.1 * steps.size**2 / 12)
+    steps, levels = abs(np.diff(sample, axis=0)), sample[1:] + sample[:-1]
+    if not steps.any():
+        return True
+    return bool(np.cov(rankdata(steps), rankdata(levels))[0, 1] <= _FALLING_NOISE * steps.size**2 / 12)

@@ -11,11 +11,13 @@ _LINEAR_SWEEPS = 10  # times `sweeps`, where one call has to do the work of many
 
 
 class Draw(NamedTuple):
+    """Each field has a row per response."""
+
     probability: Floats  # per source
     balance: Floats  # per source, positive for activation
     slots: Ints  # the columns last drawn, or -1
     coefficients: Floats  # of those
-    residual: float  # sum of squares
+    residual: Floats  # sum of squares
 
 
 @attrs.frozen(kw_only=True)
@@ -40,19 +42,20 @@ class SingleEffects(Regressor):
 
     def draw(
         self,
-        table: Array,
+        tables: Array,
         source: Ints,
         log_odds: Floats,
         ridge: Floats,
         slots: Ints,
-        rows: float,
+        rows: Floats,
         random: np.random.Generator,
     ) -> Draw:
-        """Continue a chain from ``slots``. ``table`` is [intercept, columns, response], with white errors."""
+        """Continue chains from ``slots``. A table is [intercept, columns, response], with white errors."""
         from grnkit.plugins.methods.kinetic.sampler import sample
 
-        uniforms, power = random.random((self.sweeps, len(slots))), self.temper * max(rows - 1, 0) / 2
-        return Draw(*sample(table, source, log_odds, ridge, slots, power, uniforms))
+        uniforms = random.random((len(slots), self.sweeps, slots.shape[1]))
+        power = self.temper * np.maximum(rows - 1, 0) / 2
+        return Draw(*sample(tables, source, log_odds, ridge, slots, power, uniforms))
 
     def fit(self, problem: Problem, random: np.random.Generator) -> Fit:
         from grnkit.plugins.methods.kinetic.sampler import BARRED, EMPTY
@@ -70,12 +73,11 @@ class SingleEffects(Regressor):
 
         odds = np.log(_EXPECTED_INPUTS / (len(candidates) + _EXPECTED_INPUTS))
         log_odds = np.r_[BARRED, np.where(varies[:-1] & varies[-1], odds, BARRED)]
-        slots, fitted = np.r_[0, np.full(self.effects, EMPTY)], np.zeros(len(values))
+        tables, source = np.ascontiguousarray(table[None]), np.arange(len(log_odds))
+        slots, fitted = np.array([[0] + [EMPTY] * self.effects]), np.zeros(len(values))
         for _ in range(_LINEAR_SWEEPS):
-            draw = self.draw(
-                table, np.arange(len(log_odds)), log_odds, np.ones(len(log_odds)), slots, rows, random
-            )
+            draw = self.draw(tables, source, log_odds[None], np.ones((1, 2)), slots, np.array([rows]), random)
             slots = draw.slots
-            importances[candidates] += draw.probability[1:] / _LINEAR_SWEEPS
-            fitted += scaled[:, slots] @ draw.coefficients / _LINEAR_SWEEPS
+            importances[candidates] += draw.probability[0, 1:] / _LINEAR_SWEEPS
+            fitted += scaled[:, slots[0]] @ draw.coefficients[0] / _LINEAR_SWEEPS
         return Fit(importances=importances, predictions=centre[-1] + spread[-1] * fitted)

@@ -1,23 +1,23 @@
-from collections.abc import Iterator
-
 import attrs
 import numpy as np
 from attrs.validators import ge
 
-from grnkit.core import Arrays, Dataset, Method, Network, Run
-from grnkit.plugins.methods.kinetic.beliefs import Beliefs
-from grnkit.plugins.methods.kinetic.diagnostics import distinct_share, exposure, independence, trust
+from grnkit.core import Arrays, Dataset, Floats, Method, Network, Run, spread_out
+from grnkit.plugins.methods.evidence import EVIDENCE, scattered, score_type, with_description
+from grnkit.plugins.methods.kinetic.design import Design
 from grnkit.plugins.methods.kinetic.directions import settle_directions
 from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior, Hubs, Perturbations
 from grnkit.plugins.methods.kinetic.fitted import FittedEffects
 from grnkit.plugins.methods.kinetic.integrated_ode import IntegratedOde
-from grnkit.plugins.methods.kinetic.learning import Chains, learned
 from grnkit.plugins.methods.kinetic.rounds import Round
+from grnkit.plugins.methods.kinetic.sampling import LEARNING_STEPS, Sampling, mean_over
 from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
+from grnkit.plugins.methods.kinetic.support import support
 
-_SMALL, _FEWEST_ROUNDS = 100_000, 6  # candidate edges up to which all rounds are run; rounds in any case
-_LEARNING_STEPS = (2.0, 1.5, 1.3, 1.2, 1.2)  # after each of the first rounds
-_OUTSIDE_SLOTS = 8
+_PILOT_TARGETS = 150  # of more than twice as many, these are sampled first
+_PILOT_TESTED = 2  # further rounds of the pilot, whose edges are tested
+_WORTHWHILE = 0.2  # the trust in the pilot below which all targets get just one round
+_SMALL, _FEWEST_ROUNDS = 150_000, 6  # candidate edges up to which all rounds are run; rounds in any case
 _CEILING = 0.99  # the model itself may be wrong
 
 
@@ -26,10 +26,14 @@ class SparseEffects(Method):
     """Give each edge its posterior probability of being one of a few effects on the target's production.
 
     `model` makes the candidate curves and `regressor` samples among them, for `rounds` rounds (fewer in
-    networks of over 100,000 candidate edges). Between rounds the `priors` carry what was learned from one
+    networks of over 150,000 candidate edges). Between rounds the `priors` carry what was learned from one
     target to the others, and the early rounds also learn the rates and the noise. So the result for one
-    target depends on which others are included. Per target it reports `decay`, per unit of the data's
-    time, the share of variance `explained`, and the `trust` that the fit deserves, from 0 to 1.
+    target depends on which others are included.
+
+    Per target it reports `decay`, per unit of the data's time, the share of variance `explained`, and the
+    `trust`, from 0 to 1, that its edges deserve: how much of their evidence is left when the target's most
+    correlated genes compete with them. The probabilities hold only as far as that trust; `blend` applies it.
+    Of over 300 targets, 150 are sampled first, and if they earn no trust, all get a single round.
     The fitted model can predict knockouts.
     """
 
@@ -42,64 +46,62 @@ class SparseEffects(Method):
     rounds: int = attrs.field(default=24, validator=ge(2))
 
     def infer(self, data: Dataset, run: Run) -> Network:
-        names, draws = self.model.input_names(data), []
-        scores, balance = (np.zeros((len(data.targets), len(names)), np.float32) for _ in range(2))
-        for task, result in self._rounds(data, run):
-            if task.final:
-                for total, leaning, signed in zip(
-                    scores, balance, result["signed"][:, : len(names)], strict=True
-                ):
-                    total += abs(signed)  # a target at a time, which needs no third array of this size
-                    leaning += signed
-                draws.append({name: result[name] for name in ("slots", "coefficients", "decay")})
-        design, seen = task.design, task.design.seen
-        scores *= _CEILING / len(draws)
-        own = seen.regulator_of_target
-        scores[np.flatnonzero(own >= 0), own[own >= 0]] = np.nan
-        if not seen.has_times:
-            settle_directions(scores, seen)
-        fitted = FittedEffects.of(design, draws)
+        design, draws, trust = self._sampled(data, run)
+        names, observations = self.model.input_names(data), design.observations
+        shape = len(names), len(data.targets)
+        mean = mean_over(draws, "probabilities", len(names)).tocoo()
+        values = (_CEILING * mean.data).astype(score_type(shape[0] * shape[1]))
+        scores, own = scattered(shape, mean.col, mean.row, values), observations.regulator_of_target
+        if not observations.has_times:
+            settle_directions(scores.T, observations)
+        found = support(design, scores.T, mean_over(draws, "balance", len(names)), trust)
+        scores[own[own >= 0], np.flatnonzero(own >= 0)] = np.nan
+        edges, fitted = (shape, found.regulator, found.target), FittedEffects.of(design, draws)
+        decay = fitted.decay / observations.step if observations.has_times else np.full(len(own), np.nan)
+        description = (
+            "Each target's production was modelled as a sum of a few Hill functions of regulators"
+            f"{', integrated over time' if observations.has_times else ''}, and the regulators were sampled"
+            " from their posterior distribution."
+        )
         return Network(
             regulators=names,
             targets=data.targets,
-            scores=scores.T,
+            scores=scores,
             meaning="probability",
-            signs=np.sign(balance, out=balance).astype(np.int8).T,
-            target_facts={
-                "decay": fitted.decay / seen.step if seen.has_times else np.full(len(own), np.nan),
-                "explained": fitted.explained(),
-                "trust": np.full(len(own), trust(design, task.chains)),
+            signs=scattered(*edges, found.sign),
+            edge_facts={
+                "evidence": scattered(*edges, found.evidence),
+                "directed": scattered(*edges, found.directed),
             },
+            edge_labels={"evidence": EVIDENCE},
+            target_facts={"decay": decay, "explained": fitted.explained(), "trust": trust},
+            facts=with_description({}, self, description),
             model=fitted.stored(),
         )
 
-    def _rounds(self, data: Dataset, run: Run) -> Iterator[tuple[Round, Arrays]]:
-        design, targets, regulators = self.model.design(data), len(data.targets), len(data.regulators)
-        rounds = min(self.rounds, max(_FEWEST_ROUNDS, self.rounds * _SMALL // (targets * regulators)))
-        early = min(rounds // 2, len(_LEARNING_STEPS) + 1)
-        chains = Chains.empty(
-            targets, self.regressor.effects + min(design.sources - regulators, _OUTSIDE_SLOTS)
-        )
-        beliefs = Beliefs.none(targets, regulators, design.sources)
-        # At first all structure is put down to noise, so that an edge has to do better than that.
-        design = learned(design, chains, 3.0, only_noise=True)
-        discount = base = self.regressor.temper ** (exposure(design.seen) - 1) * distinct_share(design.seen)
-        for number in range(rounds):
-            task = Round(
-                regressor=self.regressor,
-                priors=self.priors,
-                number=number,
-                final=number >= early,
-                chains=chains,
-                beliefs=beliefs,
-                constants=np.array(design.kinetics),
-                discount=np.array(discount),
-                design=design,
-            )
-            result = run.per_target(task, data)
-            yield task, result
-            chains = Chains(slots=result["slots"], noise=result["noise"])
-            beliefs = attrs.evolve(beliefs, sources=result["sources"], probabilities=result["beliefs"])
-            if number < min(early, len(_LEARNING_STEPS)):
-                design = learned(design, chains, _LEARNING_STEPS[number])
-                discount = base * np.sqrt(independence(design, chains))
+    def _sampled(self, data: Dataset, run: Run) -> tuple[Design, list[Arrays], Floats]:
+        """Return the design with its learned constants, the rounds that count, and each target's trust."""
+        design, targets = self.model.design(data), len(data.targets)
+        rounds = max(_FEWEST_ROUNDS, self.rounds * _SMALL // (targets * len(data.regulators)))
+        rounds = min(self.rounds, rounds)
+        learning = min(self.rounds // 2, len(LEARNING_STEPS))
+        burn_in = min(rounds // 2, learning + 1)
+        sampling = Sampling(regressor=self.regressor, priors=self.priors, data=data, design=design)
+        if targets > 2 * _PILOT_TARGETS:
+            some = tuple(data.targets[at] for at in spread_out(targets, _PILOT_TARGETS))
+            pilot = sampling.restarted(attrs.evolve(data, targets=some))
+            with run.in_steps("Fitting a pilot", len(some) * (learning + _PILOT_TESTED)) as steps:
+                pilot.learn(steps, learning)
+                for _ in range(_PILOT_TESTED):
+                    pilot.advance(steps)
+            trust = pilot.trust(run, _PILOT_TESTED).max()
+            sampling, learning = pilot.restarted(data), 0
+            if trust < _WORTHWHILE:
+                sampling.advance(run)
+                return sampling.design, sampling.history, np.zeros(targets)
+        with run.in_steps(Round.label, targets * rounds) as steps:
+            if learning:
+                sampling.learn(steps, learning)
+            for _ in range(rounds - learning):
+                sampling.advance(steps)
+        return sampling.design, sampling.history[burn_in:], sampling.trust(run, rounds - burn_in)

@@ -1,0 +1,113 @@
+"""Whether a target's edges still explain anything beside the genes that merely vary as it does.
+
+A batch, an outlier or a mix of cell types moves many genes alike, and any of them can stand in for it. A true
+regulator explains something that the target's most correlated genes do not.
+"""
+
+import attrs
+import numpy as np
+
+from grnkit.core import NOT_IN_KEY, Array, Arrays, Block, Dataset, Floats, Run, Task
+from grnkit.plugins.methods.kinetic.beliefs import Beliefs
+from grnkit.plugins.methods.kinetic.chains import (
+    Chains,
+    contributions,
+    cross_products,
+    ridge_factor,
+    unit_rows,
+)
+from grnkit.plugins.methods.kinetic.design import Design, Scaled
+from grnkit.plugins.methods.odds import even_rate
+
+_RIVALS = 40
+_RIDGES = np.logspace(-3, 2, 6)  # of the closest rival; the evidence is averaged over them
+_NO_RIVALS = 1e12  # a ridge that removes them
+_GENES_AT_ONCE = 1000
+CAP = 3
+# Edges earn full trust if this share of their evidence survives, and this much more for each, in log units.
+_SURVIVING_SHARE, _SURVIVING_PER_EDGE = 0.1, 2.0
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Competition(Task):
+    """Weigh the edges in some states of the chains, alone and with the rivals as further covariates."""
+
+    label = "Testing edges against correlated genes"
+
+    states: tuple[Chains, ...]
+    beliefs: Beliefs
+    kinetics: Floats  # it keys the work, in place of the design
+    design: Design = attrs.field(metadata=NOT_IN_KEY)
+
+    def block_size(self, data: Dataset) -> int:
+        return 50
+
+    def prepare(self, data: Dataset, run: Run) -> Array:
+        """Return genes x rows: each gene's whitened and centred response, of length 1."""
+        genes = np.arange(len(data.genes))
+        parts = np.array_split(genes, len(genes) // _GENES_AT_ONCE + 1)
+        design = self.design
+        centred = [contributions(design, Chains.empty(len(p), 0), design.scaled(p))[1] for p in parts]
+        return unit_rows(np.vstack(centred))
+
+    def solve(self, shared: Array, block: Block) -> Arrays:
+        design, indices = self.design, np.array(block.indices)
+        genes = design.observations.targets[indices]
+        scaled, likeness = design.scaled(genes), abs(shared[genes] @ shared.T) + 1e-6
+        likeness[np.arange(len(genes)), genes] = 0
+        count = min(_RIVALS, len(shared) - 1)
+        rivals = np.argpartition(likeness, -count, axis=1)[:, -count:]
+        likeness = np.take_along_axis(likeness, rivals, axis=1).astype(float)
+        profiles = (shared[rivals] * (scaled.precision > 0)[:, None, :]).mT
+        # A rival's coefficient has a prior spread in proportion to its squared correlation with the target.
+        closest = np.sort(likeness, axis=1)[:, -min(CAP, count), None]
+        penalties = np.maximum(closest / likeness, 1) ** 4
+
+        regulators = self.beliefs.regulators
+        search = np.log1p(self.beliefs.of(block.indices)[:, :regulators] / even_rate(regulators))
+        totals = np.zeros((4, len(genes)))
+        for state in self.states:
+            chains = state.take(indices)
+            is_edge = design.is_edge(chains.slots)
+            sources = np.where(is_edge, design.source[chains.slots], 0)
+            cost = (np.take_along_axis(search, sources, axis=1) * is_edge).sum(axis=1)
+            totals += (*self._evidence(chains, scaled, profiles, penalties), cost, is_edge.sum(axis=1))
+        alone, surviving, cost, edges = totals / len(self.states)
+        return {
+            "surplus": surviving - cost,
+            "alone": alone, "edges": edges,
+            "needed": _SURVIVING_SHARE * np.maximum(alone, 0) + _SURVIVING_PER_EDGE * edges,
+            "rivals": rivals,
+            "likeness": likeness,
+        }
+
+    def _evidence(
+        self, chains: Chains, scaled: Scaled, rivals: Array, penalties: Floats
+    ) -> tuple[Floats, Floats]:
+        """Return the log Bayes factor for each target's edges: alone, and beside the rivals.
+
+        With the edges as the last columns, one Cholesky factor holds the regressions with and without them.
+        """
+        design, count = self.design, len(penalties)
+        order = np.argsort(design.is_edge(chains.slots), axis=1, kind="stable")
+        slots = np.take_along_axis(chains.slots, order, axis=1)
+        products = cross_products(np.concatenate([rivals, design.whitened(scaled, slots)[0]], axis=2))
+        scales = np.r_[_NO_RIVALS, _RIDGES][:, None, None]
+        own = design.ridges(scaled, chains.noise, slots.shape[1])
+        ridges = np.concatenate([scales * penalties, np.tile(own, (len(scales), 1, 1))], axis=2)
+        factor = ridge_factor(products, ridges)
+        pivots = np.diagonal(factor, axis1=2, axis2=3)
+        complexity = np.log(pivots[..., :-1]) - np.log(ridges) / 2
+        is_edge = np.hstack([np.zeros((count, penalties.shape[1]), bool), design.is_edge(slots)])
+        residual = pivots[..., -1] ** 2
+        explained = (factor[..., -1, :-1] ** 2 * is_edge).sum(axis=2)
+        freedom = (scaled.rows - 1) / 2
+        with_edges = -complexity.sum(axis=2) - freedom * np.log(residual)
+        without = -(complexity * ~is_edge).sum(axis=2) - freedom * np.log(residual + explained)
+        surviving = np.logaddexp.reduce(with_edges[1:]) - np.logaddexp.reduce(without[1:])
+        return with_edges[0] - without[0], surviving
+
+
+def trust(design: Design, result: Arrays) -> Floats:
+    overall = result["surplus"].sum() / (result["needed"].sum() + 2)
+    return np.full(len(result["surplus"]), np.clip(overall, 0, 1))

@@ -1,0 +1,105 @@
+"""The rounds of sampling, from empty chains to the mean over the last ones."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import attrs
+import numpy as np
+
+from grnkit.core import Array, Arrays, Dataset, Floats, Matrix, Run
+from grnkit.plugins.methods.kinetic.beliefs import Beliefs
+from grnkit.plugins.methods.kinetic.chains import Chains
+from grnkit.plugins.methods.kinetic.competition import Competition, trust
+from grnkit.plugins.methods.kinetic.design import Design
+from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior
+from grnkit.plugins.methods.kinetic.learning import learned
+from grnkit.plugins.methods.kinetic.rounds import Round
+from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
+from grnkit.plugins.methods.kinetic.tempering import distinct_share, independent_share, tempering_exponent
+
+_NOISE_STEP = 3.0  # the factor by which constants move while there are no edges
+LEARNING_STEPS = (2.0, 1.5, 1.3, 1.2, 1.2)  # and after each of the first rounds
+_OUTSIDE_SLOTS = 8
+_REFIT_EVERY = 3  # rounds, for each target's own constants
+_TESTED_STATES = 3
+DEBUG = []
+
+
+@attrs.define(kw_only=True, eq=False)
+class Sampling:
+    """The state that one round hands to the next."""
+
+    regressor: SingleEffects
+    priors: tuple[EdgePrior, ...]
+    data: Dataset
+    design: Design
+    discount: float = 1.0  # the share of the rows that count as independent evidence
+    number: int = 0  # of the next round, which seeds it
+    history: list[Arrays] = attrs.Factory(list)  # each round's result
+
+    def restarted(self, data: Dataset) -> Self:
+        """Return empty chains for the targets of ``data``, with the constants learned so far."""
+        return attrs.evolve(self, data=data, design=self.design.with_targets(data.targets), history=[])
+
+    def learn(self, run: Run, rounds: int) -> None:
+        """Run the first rounds, and after each move the shared constants to suit its edges."""
+        observations, targets = self.design.observations, np.arange(len(self.data.targets))
+        # At first all structure is put down to noise, so that an edge has to do better than that.
+        self.design = learned(self.design, self._chains(-1), targets, _NOISE_STEP, only_noise=True)
+        base = self.regressor.temper ** (tempering_exponent(observations) - 1) * distinct_share(observations)
+        self.discount = base
+        for step in LEARNING_STEPS[:rounds]:
+            self.advance(run)
+            chains = self._chains(-1)
+            self.design = learned(self.design, chains, targets, step)
+            self.discount = base * np.sqrt(independent_share(self.design, chains))
+
+    def advance(self, run: Run) -> None:
+        design, done = self.design, len(self.history)
+        shared = np.ones((len(self.data.targets), len(design.kinetics)))
+        task = Round(
+            regressor=self.regressor,
+            priors=self.priors,
+            number=self.number,
+            chains=self._chains(-1),
+            beliefs=self._beliefs(),
+            refit=design.observations.has_times and done % _REFIT_EVERY == 2,
+            kinetics=np.array(design.kinetics),
+            own_factors=self.history[-1]["own_factors"] if done else shared,
+            discount=np.array(self.discount),
+            design=design,
+        )
+        self.history.append(run.per_target(task, self.data))
+        self.number += 1
+
+    def trust(self, run: Run, rounds: int) -> Floats:
+        """Return how far each target's edges deserve belief, judged by some of the last ``rounds``."""
+        states = tuple(self._chains(-1 - back) for back in range(0, rounds, -(-rounds // _TESTED_STATES)))
+        kinetics = np.array(self.design.kinetics)
+        task = Competition(states=states, beliefs=self._beliefs(), kinetics=kinetics, design=self.design)
+        result = run.per_target(task, self.data)
+        DEBUG.append((self.design.observations.targets, result, self.design.kinetics))
+        return trust(self.design, result)
+
+    def _chains(self, at: int) -> Chains:
+        if self.history:
+            return Chains(slots=self.history[at]["slots"], noise=self.history[at]["noise"])
+        effects = self.regressor.effects + min(len(self.design.outside), _OUTSIDE_SLOTS)
+        return Chains.empty(len(self.data.targets), effects)
+
+    def _beliefs(self) -> Beliefs:
+        none = Beliefs.none(len(self.data.targets), len(self.data.regulators), self.design.sources)
+        if not self.history:
+            return none
+        last = self.history[-1]
+        return attrs.evolve(none, sources=last["sources"], probabilities=last["probabilities"])
+
+
+def mean_over(draws: Sequence[Arrays], name: str, sources: int) -> Matrix:
+    """Return sparse targets x the first ``sources``: the mean of a value that rounds give per shortlist."""
+    from scipy import sparse
+
+    listed: Array = np.hstack([draw["sources"] for draw in draws])
+    values = np.hstack([draw[name] for draw in draws]) / len(draws)
+    kept = listed < sources
+    return sparse.csr_array((values[kept], (np.nonzero(kept)[0], listed[kept])), (len(listed), sources))

@@ -1,0 +1,68 @@
+"""Two plain sentences on how far the data supports the edges."""
+
+import numpy as np
+
+from grnkit.core import Dataset, Ints, Network, counted
+
+_TRUSTED = 0.5
+_FEW_STATES = 30
+_PHRASES = {
+    "perturbation": "a perturbation",
+    "time lag": "a time lag",
+    "co-expression": "co-expression",
+    "prior": "the prior",
+}
+
+
+def verdict(data: Dataset, network: Network, selected: tuple[Ints, Ints], fdr: float) -> str:
+    """``selected`` holds the rows and columns of the selected edges between genes."""
+    count = len(selected[0])
+    if not count:
+        return f"No edge between genes is selected: {_why_none(data, network, fdr)}. {_advice(data)}"
+    text = f"{counted(count, 'edge')} between genes {'is' if count == 1 else 'are'} selected"
+    text += f" at a false-discovery rate of {fdr:.0%}"
+    if "evidence" not in network.edge_labels:
+        return text + "."
+    labels = network.edge_labels["evidence"]
+    counts = np.bincount(network.edge_facts["evidence"][selected], minlength=len(labels))
+    kinds = [
+        f"{counts[code]:,} on {_PHRASES.get(labels[code], labels[code])}"
+        for code in np.argsort(-counts, kind="stable")
+        if counts[code]
+    ]
+    text += f", resting {', '.join(kinds)}." if len(kinds) > 1 else f", resting on{kinds[0].split(' on')[1]}."
+    if "co-expression" in labels and counts[labels.index("co-expression")] > count / 2:
+        text += (
+            " Co-expression cannot tell a regulator from a shared cause, nor which way an edge points,"
+            " so treat those edges as candidates for an experiment."
+        )
+    return text
+
+
+def _why_none(data: Dataset, network: Network, fdr: float) -> str:
+    states = int(data.samples.replicate_group.max()) + 1
+    best = float(np.fmax.reduce(network.scores[: len(data.regulators)], axis=None, initial=0))
+    if states >= _FEW_STATES and network.facts.get("trust", 1) < _TRUSTED:
+        return (
+            "no regulator explains its targets clearly better than other genes that vary alike, as happens"
+            " with noise or a shared cause such as a batch, a cell type or a common response"
+        )
+    return (
+        f"with {counted(states, 'distinct sample')} (replicates count once) and"
+        f" {counted(len(data.regulators), 'candidate regulator')}, the best has a probability of {best:.2f},"
+        f" too low for a false-discovery rate of {fdr:.0%}"
+    )
+
+
+def _advice(data: Dataset) -> str:
+    samples = data.samples
+    wanted = {
+        "a prior of known targets": not data.priors,
+        "a list of regulators": len(data.regulators) == len(data.genes),
+        "knockouts of the top regulators": not samples.perturbed(),
+        "dense time courses under several stimuli": len(samples.courses) < 2,
+        "more conditions": True,
+    }
+    helpful = [what for what, missing in wanted.items() if missing][:3]
+    listed = f"{', '.join(helpful[:-1])} or {helpful[-1]}" if len(helpful) > 1 else helpful[0]
+    return f"Treat the ranking as hypotheses; {listed} would help most."
