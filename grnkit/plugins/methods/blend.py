@@ -7,7 +7,7 @@ from grnkit.core import Array, Dataset, InputError, Ints, Method, Network, Run, 
 from grnkit.plugins.methods.evidence import scattered, with_description
 from grnkit.plugins.methods.probabilities import probabilities
 
-_LEAST_FALLBACK = 0.005  # enough to rank the edges that `method` gives no probability
+_LEAST_FALLBACK = 1e-5  # enough to rank the edges that `method` gives no probability
 
 
 @attrs.frozen(kw_only=True)
@@ -32,7 +32,9 @@ class Blend(Method):
         first = probabilities(self, self.method, data, run)
         trust = first.target_facts.get("trust")
         if trust is None:
-            raise InputError(f"{self.name!r} needs a method that reports its trust, such as `sparse-effects`.")
+            raise InputError(
+                f"{self.name!r} needs a method that reports its trust, such as `sparse-effects`."
+            )
         # Its entries are few, and a genome's network is too large to hold beside two more.
         shape, own = first.scores.shape, _Entries.of(first.scores)
         signs = None if first.signs is None else _Entries.of(first.signs)

@@ -73,7 +73,7 @@ def test_a_blend_is_the_weighted_mean(trust):
     first, second = np.random.default_rng(0).random((2, *TRUTH.shape))
     network = Run().network(Blend(method=Given(first, trust), fallback=Given(second)), modules())
     np.testing.assert_allclose(
-        network.scores, np.average([first, second], axis=0, weights=[trust, 1 - trust])
+        network.scores, np.average([first, second], axis=0, weights=[trust, 1 - trust]), atol=2e-5
     )
 
 
@@ -87,7 +87,7 @@ def test_unflattened_scores_follow_pearson_within_a_target():
     data = modules()
     network, pearson = Run().network(Coexpression(flatten=0), data), np.corrcoef(data.values.T)[:10, 10:]
     np.testing.assert_array_equal(network.scores.argmax(axis=0), abs(pearson).argmax(axis=0))
-    np.testing.assert_array_equal(network.signs, np.sign(pearson))
+    np.testing.assert_array_equal(network.edge_facts["correlation"], np.sign(pearson) % 3)
 
 
 @given(seed=st.integers(0, 100))

@@ -52,7 +52,7 @@ def ridge_factor(products: Floats, ridges: Floats) -> Floats:
 def log_evidence(design: Design, chains: Chains, scaled: Scaled, constants: Floats | None = None) -> Floats:
     """Return each response's log marginal likelihood, with the coefficients and the noise integrated out.
 
-        -1/2 [log det(errors' covariance) + log det(I + X'X / ridge) + (rows - 1) log(residual sum of squares)]
+    -1/2 [log det(errors' covariance) + log det(I + X'X / ridge) + (rows - 1) log(residual sum of squares)]
     """
     tables, log_determinants = design.whitened(scaled, chains.slots, constants)
     ridges = design.ridges(scaled, chains.noise, chains.slots.shape[1])

@@ -75,7 +75,8 @@ class Competition(Task):
         alone, surviving, cost, edges = totals / len(self.states)
         return {
             "surplus": surviving - cost,
-            "alone": alone, "edges": edges,
+            "alone": alone,
+            "edges": edges,
             "needed": _SURVIVING_SHARE * np.maximum(alone, 0) + _SURVIVING_PER_EDGE * edges,
             "rivals": rivals,
             "likeness": likeness,

@@ -70,7 +70,12 @@ class Responses:
         moved = np.full_like(shifts, 0.03)
         for _ in range(5):  # some perturbations move many genes, and some genes are moved by many
             of_row, of_gene = moved.sum(axis=1, keepdims=True), moved.sum(axis=0)
-            rate = (of_row - moved + 0.2) / len(observations.genes) * (of_gene - moved + 1) / (of_gene.mean() + 1)
+            rate = (
+                (of_row - moved + 0.2)
+                / len(observations.genes)
+                * (of_gene - moved + 1)
+                / (of_gene.mean() + 1)
+            )
             rate = np.clip(rate, 1e-4, 0.7)
             moved = rate * ratio / (rate * ratio + 1 - rate)
         moved *= observations.usable[rows]

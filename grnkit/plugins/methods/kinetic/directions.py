@@ -16,7 +16,9 @@ def settle_directions(scores: Array, observations: Observations) -> None:
     other targets. Links to a gene that was perturbed keep the direction that this gave them.
     """
     perturbed = np.asarray(observations.perturbed.any(axis=0))
-    for column, factor in enumerate(np.where(perturbed[observations.regulators], 1, _steadiness(observations))):
+    for column, factor in enumerate(
+        np.where(perturbed[observations.regulators], 1, _steadiness(observations))
+    ):
         scores[:, column] = with_odds_times(scores[:, column], factor)
     regulator = np.where(perturbed[observations.targets], -1, observations.regulator_of_target)
     target = np.full(scores.shape[1], -1)

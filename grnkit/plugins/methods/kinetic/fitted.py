@@ -49,7 +49,9 @@ class FittedEffects:
         filled = slots >= 0
         weights = _sparse(design, np.nonzero(filled)[0], slots[filled], values[filled])
         return cls(
-            design=design, weights=weights, decay=np.exp(np.mean([np.log(d["constants"][:, 0]) for d in draws], axis=0))
+            design=design,
+            weights=weights,
+            decay=np.exp(np.mean([np.log(d["constants"][:, 0]) for d in draws], axis=0)),
         )
 
     @classmethod
@@ -99,7 +101,9 @@ class FittedEffects:
         for rows in observations.samples.courses.values():
             first = measured[rows[0]] - values[:, rows[0]]
             fade = np.exp(-np.outer(self.decay, np.cumsum(observations.gaps[rows])))
-            values[:, rows] += (start_share * first * observations.usable[rows[0], observations.targets])[:, None] * fade
+            values[:, rows] += (start_share * first * observations.usable[rows[0], observations.targets])[
+                :, None
+            ] * fade
         return self._levels(values.T)
 
     def _levels(self, values: Floats) -> Floats:
@@ -109,7 +113,10 @@ class FittedEffects:
     def explained(self) -> Floats:
         """Return the share of each target's variance that ``courses`` accounts for."""
         observations = self.design.observations
-        levels, usable = observations.levels[:, observations.targets], observations.usable[:, observations.targets]
+        levels, usable = (
+            observations.levels[:, observations.targets],
+            observations.usable[:, observations.targets],
+        )
         mean = (levels * usable).sum(axis=0) / np.maximum(usable.sum(axis=0), 1)
         error, total = (((levels - guess) ** 2 * usable).sum(axis=0) for guess in (self.courses(), mean))
         return np.clip(1 - (error + 1e-12) / (total + 1e-12), 0, 1)
@@ -175,4 +182,6 @@ class Effects(Predictor):
 def _sparse(design: Design, targets: Array, columns: Array, weights: Array) -> Matrix:
     from scipy import sparse
 
-    return sparse.csr_array((weights, (targets, columns)), (len(design.observations.targets), len(design.source)))
+    return sparse.csr_array(
+        (weights, (targets, columns)), (len(design.observations.targets), len(design.source))
+    )

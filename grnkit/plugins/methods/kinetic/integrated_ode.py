@@ -33,7 +33,10 @@ class IntegratedOde(Model):
         from grnkit.plugins.methods.kinetic.filters import follow
 
         design = self.design(data)
-        observations, (regulators, stimuli) = design.observations, (len(data.regulators), len(data.samples.stimuli))
+        observations, (regulators, stimuli) = (
+            design.observations,
+            (len(data.regulators), len(data.samples.stimuli)),
+        )
         first_columns = design.first_outside + 2 * np.arange(stimuli)
         inputs = np.hstack([design.proteins, design.columns[:, first_columns]])
         curves = follow(np.ascontiguousarray(inputs), observations.gaps, design.kinetics.decay, regulators)

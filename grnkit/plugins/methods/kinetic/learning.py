@@ -15,7 +15,9 @@ _LEAST_GAIN = 0.5  # in log evidence, for which a constant is moved
 _MOST_TREND_OF_CELLS = 5.0
 
 
-def learned(design: Design, chains: Chains, targets: Ints, factor: float, *, only_noise: bool = False) -> Design:
+def learned(
+    design: Design, chains: Chains, targets: Ints, factor: float, *, only_noise: bool = False
+) -> Design:
     """Climb the evidence for these targets' present columns, a constant at a time, in steps of ``factor``."""
     targets = targets[spread_out(len(targets), _TARGETS)]
     genes, chains = design.observations.targets[targets], chains.take(targets)

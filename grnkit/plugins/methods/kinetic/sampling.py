@@ -22,7 +22,6 @@ LEARNING_STEPS = (2.0, 1.5, 1.3, 1.2, 1.2)  # and after each of the first rounds
 _OUTSIDE_SLOTS = 8
 _REFIT_EVERY = 3  # rounds, for each target's own constants
 _TESTED_STATES = 3
-DEBUG = []
 
 
 @attrs.define(kw_only=True, eq=False)
@@ -78,7 +77,6 @@ class Sampling:
         kinetics = np.array(self.design.kinetics)
         task = Competition(states=states, beliefs=self._beliefs(), kinetics=kinetics, design=self.design)
         result = run.per_target(task, self.data)
-        DEBUG.append((self.design.observations.targets, result, self.design.kinetics))
         return trust(self.design, result)
 
     def _chains(self, at: int) -> Chains:

@@ -22,7 +22,9 @@ def screen(design: Design) -> Array:
     curves = len(design.curves)
     chosen = 1 + np.arange(0, curves, 2)[:, None] + curves * np.arange(regulators)
     nothing = np.zeros(1)
-    no_gene = Scaled(np.zeros((1, rows), np.float32), design.precision[None].copy(), nothing, nothing, nothing)
+    no_gene = Scaled(
+        np.zeros((1, rows), np.float32), design.precision[None].copy(), nothing, nothing, nothing
+    )
     table = design.whitened(no_gene, np.r_[0, chosen.ravel()][None])[0][0]
     intercept, columns = unit_rows(table[:, 0]), table[:, 1:-1]
     columns = columns - np.outer(intercept, intercept @ columns)

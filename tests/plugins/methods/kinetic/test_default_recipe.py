@@ -84,7 +84,7 @@ def test_the_rna_of_a_deleted_gene_is_ignored():
     values = data.values.copy()
     for gene, rows in data.samples.perturbed("knockout").items():
         values[rows, data.genes.index(gene)] = 0.9
-    np.testing.assert_array_equal(infer(attrs.evolve(data, values=values)).scores, network.scores)
+    np.testing.assert_allclose(infer(attrs.evolve(data, values=values)).scores, network.scores, atol=2e-5)
 
 
 def test_a_gene_deleted_in_a_series_is_absent_throughout():

@@ -7,8 +7,7 @@ from scipy.integrate import solve_ivp
 from scipy.linalg import block_diag
 from scipy.special import softmax
 
-from grnkit.plugins.methods.kinetic.beliefs import sketch
-from grnkit.plugins.methods.kinetic.filters import follow, log_evidence, whiten
+from grnkit.plugins.methods.kinetic.filters import follow, whiten
 from grnkit.plugins.methods.kinetic.sampler import BARRED, sample
 
 steps = st.lists(st.floats(0.1, 4), min_size=1, max_size=8)
@@ -25,7 +24,7 @@ def test_following_solves_the_differential_equation(steps, rate, seed):
         return rate * ([np.interp(time, times, inputs[:, 0]), held] - levels)
 
     solved = solve_ivp(slope, times[[0, -1]], inputs[0], t_eval=times, rtol=1e-8, atol=1e-8, max_step=0.1).y.T
-    np.testing.assert_allclose(follow(inputs, gaps, rate, 1)[:, :2], solved, atol=2e-3)
+    np.testing.assert_allclose(follow(inputs, gaps, rate, 1), solved, atol=2e-3)
 
 
 @given(steps=steps, noise=st.tuples(*[st.floats(0.1, 3)] * 7), seed=seeds)
@@ -43,18 +42,16 @@ def test_the_filter_agrees_with_the_covariance_written_out(steps, noise, seed):
     covariance = block_diag(course, course, drift, drift)[np.ix_(used, used)] + np.diag(1 / precision[used])
     covariance[-2:, -2:] *= steady
 
-    table, log_determinant = whiten(inputs, 2, response, precision, gaps, np.array(noise))
+    chosen = np.array([[0, 1, 2]])
+    (table,), (log_determinant,) = whiten(
+        inputs, 2, chosen, response[None], precision[None], gaps, np.array([noise])
+    )
 
     x, y = follow(inputs, gaps, decay, 2)[used, :3].astype(float), response[used].astype(float)
     np.testing.assert_allclose(
         table[used], np.linalg.solve(np.linalg.cholesky(covariance), np.c_[x, y]), atol=1e-4
     )
     np.testing.assert_allclose(log_determinant, np.linalg.slogdet(covariance)[1], atol=1e-6)
-    marginal = covariance + x @ x.T / 0.5
-    expected = np.linalg.slogdet(marginal)[1] + (used.sum() - 1) * np.log(y @ np.linalg.solve(marginal, y))
-    slots, trials, ridges = np.array([[0, 2, -1, 1]]), np.array([[noise]]), np.full((1, 4), 0.5)
-    found = log_evidence(inputs, 2, slots, response[None], precision[None], gaps, trials, ridges)
-    np.testing.assert_allclose(found, -expected / 2, atol=1e-3)
 
 
 @given(seed=seeds)
@@ -73,8 +70,14 @@ def test_the_sampler_agrees_with_listing_every_model(seed):
 
     table, slots, visits, found = np.c_[x, y].astype(np.float32), np.r_[0, np.full(5, -1)], [], []
     for uniforms in random.random((2000, 2, 6)):
-        probability, _, slots, coefficients, _ = sample(
-            table, source, log_odds, np.ones(6), slots, power, uniforms
+        (probability,), _, (slots,), (coefficients,), _ = sample(
+            table[None],
+            source,
+            log_odds[None],
+            np.ones((1, 2)),
+            slots[None],
+            np.array([power]),
+            uniforms[None],
         )
         visits.append(np.bincount(source[slots[slots >= 0]])[:3])
         found.append(probability[:3])
@@ -85,10 +88,3 @@ def test_the_sampler_agrees_with_listing_every_model(seed):
     chosen = x[:, slots[slots >= 0]]
     ridge = np.linalg.solve(chosen.T @ chosen + np.eye(chosen.shape[1]), chosen.T @ y)
     np.testing.assert_allclose(coefficients[slots >= 0], ridge, atol=1e-4)
-
-
-def test_a_sketch_keeps_each_expectation():
-    random = np.random.default_rng(0)
-    probabilities = np.tile(random.random(100) ** 3, (4000, 1))
-    kept, values = sketch(probabilities, random.random(probabilities.shape))
-    np.testing.assert_allclose(np.bincount(kept.ravel(), values.ravel()) / 4000, probabilities[0], atol=0.03)
