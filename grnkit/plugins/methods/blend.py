@@ -48,7 +48,7 @@ class Blend(Method):
         more = {name: _aligned(values, second, first) for name, values in second.edge_facts.items()}
         inner = {**second.facts.get("methods", {}), **first.facts.get("methods", {})}
         description = (
-            f"The two probabilities were averaged, with a weight of {trust.max():.0%} for the model, which was"
+            f"The two probabilities were averaged, with a weight of {trust.max():.0%} for the model,"
             " set by how much of its evidence remained when each target's most correlated genes competed"
             " with its regulators."
         )

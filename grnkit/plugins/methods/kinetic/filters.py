@@ -126,7 +126,7 @@ def whiten(
     gaps: Floats,
     constants: Floats,
 ) -> tuple[Array, Floats]:
-    """Return, for each response, rows x [its chosen columns, itself] with white errors, and a log determinant.
+    """Return, per response, rows x [its chosen columns, itself] with white errors, and a log determinant.
 
     The columns are first followed at the decay rate, as in ``follow``. Within a course the error is
     measurement noise, a rough drift (Ornstein-Uhlenbeck), a start away from steady state, which fades at
