@@ -1,23 +1,29 @@
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Dataset, EdgeList, Ints, Method, Network, Run
+from grnkit.core import Array, Dataset, Floats, Method, Network, Run, counted
 from grnkit.plugins.methods.odds import with_odds_times
+from grnkit.plugins.methods.prior_knowledge.credibility import log_likelihood_ratios
+from grnkit.plugins.methods.prior_knowledge.extending import labelled, with_method, with_unmeasured
+from grnkit.plugins.methods.prior_knowledge.listing import Listing
+from grnkit.plugins.methods.prior_knowledge.self_check import CONVINCING, agreement
 from grnkit.plugins.methods.probabilities import probabilities
 
-_LEAST_FALSE = 0.25  # the share of a list taken to be wrong, however well the rest is borne out
-_GRADES = 3  # of weights, each of which earns its own credit
-_BENEFIT_OF_DOUBT, _PRESUMED_RECALL = 3.0, 0.3  # as if of so many true edges, this share had been listed
+_SECOND_PRIOR = 0.5  # priors copy from each other, so the log ratios of all but the best count this much
+_SUPPORTING = 3.0  # times the odds of the regulator's average candidate
+_LEAST_UNLISTED = 0.2  # no prior is taken to hold more than four fifths of the edges
+_SURE = 0.9
 
 
 @attrs.frozen(kw_only=True)
 class KnownEdges(Method):
     """Update the probabilities of `method` with the user's priors, each as far as the data bears it out.
 
-    Being listed multiplies an edge's odds by P(listed | edge) / P(listed | no edge), and likewise for not
-    being listed. Both rates are estimated by expectation-maximisation, separately for low, middle and
-    high weights and for edges whose listed sign the data contradicts. So a list unrelated to the data
-    changes next to nothing. The column `data_support` keeps the probability without any prior.
+    Being listed multiplies an edge's odds by P(listed | edge) / P(listed | no edge), which is estimated for
+    each prior and rises with the edge's weight. Not being listed lowers them, most where the prior knows
+    both genes. So a list unrelated to the data changes next to nothing. A listed edge takes the prior's
+    sign, unless the data is sure of the other. The column `known` marks listed edges, `supported` those of
+    them that `method` favours too, and `data_support` keeps the probability without any prior.
     """
 
     name = "known-edges"
@@ -26,44 +32,88 @@ class KnownEdges(Method):
     method: Method
 
     def infer(self, data: Dataset, run: Run) -> Network:
-        alone = probabilities(self, self.method, data, run)
-        scores, notes = alone.scores.copy(order="K") if data.priors else alone.scores, list(alone.notes)
+        network = probabilities(self, self.method, data, run)
+        if not data.priors:
+            return network
+        network = with_unmeasured(network, data)
+        before, random = network.scores, run.random(self)
+        typical = np.nansum(before, axis=1) / np.maximum(network.candidates.sum(axis=1), 1)
+        listings, ratios, notes = [], [], list(network.notes)
         for number, prior in enumerate(data.priors, start=1):
-            factor = _update(scores, *_graded(prior, alone))
-            notes.append(
-                f"Judged by the data, prior {number} multiplies the odds of its edges by {factor:.3g}."
-            )
-        facts = {"data_support": alone.scores, **alone.edge_facts}
-        return attrs.evolve(alone, scores=scores, edge_facts=facts, notes=notes)
+            listing = Listing.of(prior, network.regulators, network.targets)
+            listing = listing.take(~np.isnan(before[listing.rows, listing.columns]))
+            name = f"prior {number}" if len(data.priors) > 1 else "the prior"
+            if not len(listing):
+                notes.append(f"No edge of {name} joins a regulator to another gene among the targets.")
+                continue
+            listings.append(listing)
+            support = before[listing.rows, listing.columns]
+            ratios.append(log_likelihood_ratios(listing, support, typical[listing.rows]))
+            borne_out = agreement(listing, lambda rows, genes: before[rows, genes], random) > CONVINCING
+            if len(data.priors) == 1 and "self_check" in network.facts:
+                borne_out = network.facts["self_check"]["borne_out"]
+            notes.append(_judgement(name, ratios[-1], borne_out))
+
+        known, supported = np.zeros(before.shape, bool), np.zeros(before.shape, bool)
+        facts = {"known": known, "supported": supported, **network.edge_facts}
+        network = attrs.evolve(network, edge_facts=facts, notes=notes)
+        if not listings:
+            return network
+        union = Listing.union(listings, [ratio + 1e-9 for ratio in ratios])
+        at = union.rows, union.columns
+        total = np.bincount(
+            union.pairs.searchsorted(np.concatenate([listing.pairs for listing in listings])),
+            np.concatenate(ratios),
+        )
+        listed = with_odds_times(before[at], np.exp(union.weights + _SECOND_PRIOR * (total - union.weights)))
+        scores = _lowered(before, union, listed)
+        scores[at] = listed
+        known[at] = True
+        supported[at] = before[at] >= np.minimum(with_odds_times(typical[union.rows], _SUPPORTING), 0.5)
+        network = attrs.evolve(network, scores=scores, signs=_signs(network, union))
+        text = (
+            f"The odds of the {counted(len(union), 'known edge')} were raised by a likelihood ratio that was"
+            " estimated, for each prior, from its agreement with the data."
+        )
+        return with_method(labelled(network, known & ~supported, "prior"), self.name, text)
 
 
-def _graded(prior: EdgeList, network: Network) -> tuple[Ints, Ints, Ints]:
-    """Return the row, the column and the grade of each listed candidate."""
-    rows, columns, listed = prior.locate(network.regulators, network.targets)
-    kept = ~np.isnan(network.scores[rows, columns]) & (prior.weights[listed] != 0)
-    rows, columns, listed = rows[kept], columns[kept], listed[kept]
-    weights = abs(prior.weights[listed])
-    grades = np.sort(weights).searchsorted(weights) * _GRADES // max(len(weights), 1)
-    if network.signs is not None:
-        grades[prior.signs[listed] * network.signs[rows, columns] < 0] = _GRADES
-    return rows, columns, grades
+def _judgement(name: str, ratios: Floats, borne_out: bool) -> str:
+    factor = f"{np.exp(np.median(ratios)):,.1f}"
+    if borne_out:
+        return f"The data bears out {name}: being listed multiplies a typical edge's odds by {factor}."
+    return (
+        f"The data does not bear out {name}: its edges fit no better than shuffled ones. It may be wrong,"
+        f" or these samples may say too little. Being listed multiplies a typical edge's odds by {factor}."
+    )
 
 
-def _update(scores: Array, rows: Ints, columns: Ints, grades: Ints) -> float:
-    """Change ``scores`` in place, and return the mean factor on the odds of a listed edge."""
-    listed, candidates = scores[rows, columns].astype(float), np.count_nonzero(~np.isnan(scores))
-    if not 0 < len(listed) < candidates:
-        return 1.0
-    sizes, all_edges = np.bincount(grades), float(np.nansum(scores, dtype=float))
-    presumed = _BENEFIT_OF_DOUBT * max(_PRESUMED_RECALL, len(listed) / candidates) * sizes / len(listed)
-    factors = np.ones(len(sizes))
-    for _ in range(20):
-        found = np.bincount(grades, with_odds_times(listed, factors[grades]))
-        recall = (found + presumed) / (all_edges + _BENEFIT_OF_DOUBT)
-        by_chance = (np.maximum(sizes - found, _LEAST_FALSE * sizes) + 1) / (candidates - all_edges + 1)
-        factors = recall / by_chance
-    unlisted = np.clip((1 - recall.sum()) / max(1 - by_chance.sum(), 1e-9), 0.2, 1)
-    for row in scores:
-        row[:] = with_odds_times(row, unlisted)
-    scores[rows, columns] = with_odds_times(listed, factors[grades])
-    return float(factors[grades].mean() / unlisted)
+def _lowered(before: Array, listing: Listing, listed: Floats) -> Array:
+    """Multiply each pair's odds by the share of edges that the priors miss.
+
+    That share is estimated apart for pairs whose regulator, target, both or neither has another known edge.
+    """
+    of_regulator, of_gene = listing.per_regulator, listing.per_gene
+    row_kinds, column_kinds = 2 * (of_regulator > 0), 1 * (of_gene > 0)
+    kinds = 2 * (of_regulator[listing.rows] > 1) + (of_gene[listing.columns] > 1)
+    unlisted = np.nan_to_num(before)
+    unlisted[listing.rows, listing.columns] = 0
+    expected = np.bincount(kinds, before[listing.rows, listing.columns], 4)
+    for kind in 0, 1:
+        expected += np.bincount(row_kinds + kind, unlisted @ (column_kinds == kind).astype(before.dtype), 4)
+    missed = np.maximum(1 - np.bincount(kinds, listed, 4) / (expected + 1), _LEAST_UNLISTED)
+    for row, kind in enumerate(row_kinds):
+        unlisted[row] = with_odds_times(before[row], missed[kind + column_kinds])
+    return unlisted
+
+
+def _signs(network: Network, listing: Listing) -> Array | None:
+    if not listing.signs.any():
+        return network.signs
+    signs = np.zeros(network.scores.shape, np.int8) if network.signs is None else network.signs.copy()
+    at, facts = (listing.rows, listing.columns), network.edge_facts
+    sure = (facts["data_support"][at] >= _SURE) & (signs[at] != 0)
+    if "directed" in facts:  # a regulator's RNA often falls when it acts, so co-expression overrules nothing
+        sure &= facts["directed"][at]
+    signs[at] = np.where((listing.signs == 0) | sure, signs[at], listing.signs)
+    return signs

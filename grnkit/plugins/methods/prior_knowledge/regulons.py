@@ -1,37 +1,32 @@
-from typing import NamedTuple
+from typing import Any
 
 import attrs
 import numpy as np
 from attrs.validators import ge, le
 
-from grnkit.core import (
-    NOT_IN_KEY,
-    Array,
-    Arrays,
-    Block,
-    Dataset,
-    Floats,
-    Matrix,
-    Method,
-    Network,
-    Run,
-    Task,
-    positions,
-)
+from grnkit.core import Array, Dataset, Ints, Method, Network, Run, positions
+from grnkit.plugins.methods.prior_knowledge.credibility import MOST_REGULATORS, log_likelihood_ratios
+from grnkit.plugins.methods.prior_knowledge.evidence import Expression, HeldOut, standardised
+from grnkit.plugins.methods.prior_knowledge.extending import labelled, with_method, with_unmeasured
+from grnkit.plugins.methods.prior_knowledge.learning import USUAL_WEIGHTS, EdgeModel, Examples, weighed
+from grnkit.plugins.methods.prior_knowledge.listing import Listing
+from grnkit.plugins.methods.prior_knowledge.self_check import CONVINCING, agreement, average_precision
 from grnkit.plugins.methods.probabilities import probabilities
-from grnkit.plugins.methods.profiles import Profiles, edge_probabilities, some_genes
 
-_COHERENT = 4.0  # standard errors above chance at which a listed regulon counts half
+_PAIRS_AT_A_TIME = 100_000
+_MOST_GAIN = 0.9  # likeness never proves an edge: the closest look-alike may have another regulator
 
 
 @attrs.frozen(kw_only=True)
 class Regulons(Method):
-    """Read a regulator's activity from the targets that the user's priors list, where its RNA says little.
+    """Use the user's priors as a training set: a gene probably has the regulators of genes that it resembles.
 
-    Many regulators are switched by a ligand or by phosphorylation. The sum of the profiles of their listed
-    targets, without the target in question, shows when they act. It is scored as in `coexpression`, with
-    the same `flatten`. The score takes the place of that of `method` as far as the listed targets vary
-    together more than random genes do, and as far as `method` does not `trust` its own model.
+    The evidence on a pair is the target's likeness to the regulator's known targets, to their summed profile
+    and to the regulator's own RNA, its response when the regulator is perturbed, and the probability from
+    `method`. A logistic model learns from the known edges what each is worth in these data. A gene's own
+    known edges are never used for it, so the same scores give a check on hidden genes (`self_check`);
+    `known-edges` adds what the priors say of the edge itself. Priors that the data does not bear out change
+    nothing. Profiles are compared with their global factors flattened, from 0 (not at all) to 1.
     The column `data_support` keeps the probability without any prior.
     """
 
@@ -39,80 +34,115 @@ class Regulons(Method):
     uses_prior = True
 
     method: Method
-    flatten: float = attrs.field(default=0.6, validator=[ge(0), le(1)])
+    flatten: float = attrs.field(default=0.5, validator=[ge(0), le(1)])
 
     def infer(self, data: Dataset, run: Run) -> Network:
-        alone = probabilities(self, self.method, data, run)
-        doubt = 1 - alone.target_facts.get("trust", np.zeros(len(data.targets)))
-        if not data.priors or not doubt.any():
-            return alone
-        regulons = _Regulons.of(data, self.flatten)
-        scores, resemblance = (
-            alone.scores.copy(order="K"),
-            run.per_target(_Resemble(self.flatten, regulons), data),
-        )
-        for column, row in enumerate(positions(data.regulators, alone.regulators)):
-            scores[row] += (
-                doubt * regulons.coherence[column] * (resemblance["score"][:, column] - scores[row])
-            )
-        return attrs.evolve(
-            alone, scores=scores, edge_facts={"data_support": alone.scores, **alone.edge_facts}
-        )
+        network = probabilities(self, self.method, data, run)
+        if not data.priors:
+            return network
+        network = with_unmeasured(network, data)
+        listings = [Listing.of(prior, network.regulators, data.genes) for prior in data.priors]
+        rows = np.unique(np.concatenate([listing.rows for listing in listings]))
+        if not len(rows):
+            return network
+
+        # From here on, arrays are the regulators with known targets x all genes.
+        regulators = [network.regulators[row] for row in rows]
+        columns = positions(network.targets, data.genes)
+        alone = np.full((len(rows), len(data.genes)), np.nan, np.float32)
+        alone[:, columns] = network.scores[rows]
+        expression = Expression.of(data, regulators, self.flatten, run)
+        listings = [Listing.of(prior, regulators, data.genes) for prior in data.priors]
+        held_out = HeldOut(expression, _merged([each for each in listings if len(each)], expression, alone))
+
+        random = run.random(self)
+        examples = Examples.draw(held_out, alone, random)
+        by_data = agreement(held_out.listing, lambda rows, genes: alone[rows, genes], random)
+        by_regulons = agreement(held_out.listing, lambda *at: weighed(held_out(*at), USUAL_WEIGHTS), random)
+        borne_out = max(by_data, by_regulons) > CONVINCING
+        at = examples.rows, examples.genes
+        if not examples.labels.any():
+            return attrs.evolve(network, notes=(*network.notes, _TOO_FEW))
+
+        scores = alone[at]
+        if borne_out:
+            evidence = held_out(*at)
+            least_noise = 1 - MOST_REGULATORS * len(data.genes) / held_out.listing.weights.sum()
+            model = EdgeModel.fit(examples, evidence, alone[at], least_noise)
+            without_regulon = EdgeModel.fit(examples, {}, alone[at], least_noise)
+            scores = model.log_odds(evidence, alone[at])
+            network = _rescored(network, rows, columns, held_out, model, without_regulon)
+        check = _self_check(examples, scores, held_out) | {
+            "borne_out": borne_out,
+            "agreement": round(max(by_data, by_regulons), 1),
+        }
+        network = attrs.evolve(network, facts={**network.facts, "self_check": check})
+        return with_method(network, self.name, _METHOD if borne_out else _NOT_LEARNED)
 
 
-class _Regulons(NamedTuple):
-    profiles: Profiles
-    members: Matrix  # sparse targets x regulators: 1, or -1 for a listed repression
-    sums: Array  # samples x regulators: of the members' profiles
-    coherence: Floats  # per regulator, from 0 to 1
-    typical_square: float  # of the correlation of two genes
-
-    @classmethod
-    def of(cls, data: Dataset, flatten: float) -> _Regulons:
-        from scipy import sparse
-        from scipy.special import expit
-
-        profiles, members = (
-            Profiles.of(data, flatten),
-            sparse.csr_array((len(data.targets), len(data.regulators))),
-        )
-        for prior in data.priors:
-            rows, columns, at = prior.locate(data.regulators, data.targets)
-            signs = np.where(prior.signs[at] < 0, -1.0, 1.0) * (prior.weights[at] != 0)
-            members = (members + sparse.csr_array((signs, (columns, rows)), members.shape)).sign()
-        spans = (slice(start, start + 500) for start in range(0, len(data.targets), 500))
-        sums = np.asarray(sum(profiles(data.targets[span]) @ members[span] for span in spans))
-
-        # The length of a sum of m unit vectors gives their mean correlation; random genes give its null.
-        sample = profiles(some_genes(data, 500))
-        chance = (sample.T @ sample).astype(float)
-        np.fill_diagonal(chance, np.nan)
-        size = abs(members).sum(axis=0)
-        pairs = np.maximum(size * (size - 1), 1)
-        excess = ((sums**2).sum(axis=0) - size) / pairs - max(np.nanmean(chance), 0)
-        variance = 2 * np.nanvar(chance) / pairs + 4 * np.nanmean(chance, axis=0).var() / np.maximum(size, 1)
-        coherence = expit(2 * (excess / np.sqrt(variance + 1e-12) - _COHERENT)) * (size > 1)
-        return cls(profiles, members, sums, coherence, float(np.nanmean(chance**2)))
+_TOO_FEW = "The prior has too few targets per regulator to learn from, or to check on hidden genes."
+_METHOD = (
+    "Known edges served as a training set. A logistic model weighed each gene's likeness to a regulator's"
+    " known targets (kernel ridge regression on expression profiles) together with the evidence from the data"
+    " alone. Genes were hidden in blocks, so that no gene's own known edges entered its likeness."
+)
+_NOT_LEARNED = "The known edges agreed with the data no better than shuffled ones, so none was learned from."
 
 
-@attrs.frozen(eq=False)
-class _Resemble(Task):
-    label = "Comparing with regulons"
+def _merged(listings: list[Listing], expression: Expression, alone: Array) -> Listing:
+    """Join the priors, each edge weighing as much as a first look at the data trusts its prior and grade."""
+    from scipy.special import expit, logit
 
-    flatten: float
-    regulons: _Regulons = attrs.field(metadata=NOT_IN_KEY)  # it follows from the data and `flatten`
+    if len(listings) == 1 and not listings[0].grades().any():
+        return Listing.union(listings, [np.ones(len(listings[0]))])
+    precisions = []
+    for listing in listings:
+        plain = attrs.evolve(listing, weights=np.ones(len(listing)))
+        likeness = standardised(expression.regulon_correlations(plain))
+        rate = float(np.nanmean(alone))
+        support = np.nan_to_num(alone, nan=rate) / 2 + expit(likeness - 0.5 + logit(rate)) / 2
+        typical = support.mean(axis=1)[listing.rows]
+        ratios = log_likelihood_ratios(listing, support[listing.rows, listing.columns], typical)
+        precisions.append(expit(logit(typical) + ratios))
+    # The best tenth of the best prior count in full.
+    best = max(np.quantile(precision, 0.9) for precision in precisions)
+    return Listing.union(listings, [np.minimum(precision / best, 1) for precision in precisions])
 
-    def block_size(self, data: Dataset) -> int:
-        return 200
 
-    def prepare(self, data: Dataset, run: Run) -> None:
-        """The task holds all that it needs."""
+def _rescored(
+    network: Network, rows: Ints, columns: Ints, held_out: HeldOut, model: EdgeModel, others: EdgeModel
+) -> Network:
+    """Score the ``rows`` that have known targets by ``model``. The others can only lose, by ``others``."""
+    from scipy.special import expit
 
-    def solve(self, shared: None, block: Block) -> Arrays:
-        profiles, members, sums, _, typical = self.regulons
-        own, products = (
-            members[block.indices.start : block.indices.stop].toarray(),
-            profiles(block.names).T @ sums,
-        )
-        squares = (sums**2).sum(axis=0) - 2 * own * products + own**2  # of each sum without this target
-        return {"score": edge_probabilities((products - own) / np.sqrt(np.maximum(squares, 1e-3)), typical)}
+    alone, listing = network.scores, held_out.listing
+    scores = alone.copy()
+    for row in np.setdiff1d(np.flatnonzero(~network.is_stimulus), rows):
+        scores[row] = np.minimum(alone[row], expit(others.log_odds({}, alone[row])))
+    step = max(1, _PAIRS_AT_A_TIME // len(columns))
+    for part in np.split(np.arange(len(rows)), range(step, len(rows), step)):
+        before = alone[rows[part]]
+        learned = expit(model.log_odds(held_out(part[:, None], columns), before))
+        scores[rows[part]] = learned - (1 - _MOST_GAIN) * np.maximum(learned - before, 0)
+
+    by_regulon = scores > 2 * alone
+    signs = np.zeros(scores.shape, np.int8) if network.signs is None else network.signs.copy()
+    for row in np.unique(listing.rows[listing.signs != 0]):
+        taken = by_regulon[rows[row]] | (signs[rows[row]] == 0)
+        signs[rows[row], taken] = np.sign(held_out.regulon[row, columns[taken]])
+    return labelled(attrs.evolve(network, scores=scores, signs=signs), by_regulon, "known targets")
+
+
+def _self_check(examples: Examples, scores: Array, held_out: HeldOut) -> dict[str, Any]:
+    """Score the blocks that have a known gene. The prior says nothing of the others."""
+    listing, blocks = held_out.listing, held_out.expression.blocks
+    is_hidden = np.isin(blocks, blocks[listing.columns])
+    judged = is_hidden[examples.genes]
+    labels, counts = (examples.labels[judged] > 0).astype(float), examples.counts[judged]
+    sizes = held_out.sizes[examples.rows, blocks[examples.genes]]
+    return {
+        "average_precision": round(average_precision(scores[judged], labels, counts), 4),
+        "chance": round(float(np.average(labels, weights=counts)), 4),
+        "regulon_size_alone": round(average_precision(sizes[judged], labels, counts), 4),
+        "hidden_genes": int(is_hidden.sum()),
+    }
