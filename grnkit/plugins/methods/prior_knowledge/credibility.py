@@ -36,7 +36,9 @@ def log_likelihood_ratios(listing: Listing, support: Floats, typical: Floats) ->
 
     def level_for(precision: float, slope: float) -> float:
         """The a at which this share of the list is expected to be true."""
-        return float(brentq(lambda level: expit(usual + level + slope * design[:, 1]).mean() - precision, -99, 99))
+        return float(
+            brentq(lambda level: expit(usual + level + slope * design[:, 1]).mean() - precision, -99, 99)
+        )
 
     most_precision = min(_MOST_PRECISION, MOST_REGULATORS * listing.shape[1] / len(listing))
     presumed_level = level_for(min(_PRESUMED_PRECISION, most_precision / 2), _PRESUMED_SLOPE)

@@ -14,7 +14,7 @@ from grnkit.plugins.methods.prior_knowledge.self_check import CONVINCING, agreem
 from grnkit.plugins.methods.probabilities import probabilities
 
 _PAIRS_AT_A_TIME = 100_000
-_MOST_GAIN = 0.9  # likeness never proves an edge: the closest look-alike may have another regulator
+_MOST_BY_LIKENESS = 0.9  # probability: the closest look-alike of a known target may have another regulator
 
 
 @attrs.frozen(kw_only=True)
@@ -119,11 +119,11 @@ def _rescored(
     scores = alone.copy()
     for row in np.setdiff1d(np.flatnonzero(~network.is_stimulus), rows):
         scores[row] = np.minimum(alone[row], expit(others.log_odds({}, alone[row])))
+    ceiling = np.interp(model.data_weight, [0, 1], [_MOST_BY_LIKENESS, 1])
     step = max(1, _PAIRS_AT_A_TIME // len(columns))
     for part in np.split(np.arange(len(rows)), range(step, len(rows), step)):
-        before = alone[rows[part]]
-        learned = expit(model.log_odds(held_out(part[:, None], columns), before))
-        scores[rows[part]] = learned - (1 - _MOST_GAIN) * np.maximum(learned - before, 0)
+        learned = model.log_odds(held_out(part[:, None], columns), alone[rows[part]])
+        scores[rows[part]] = ceiling * expit(learned)
 
     by_regulon = scores > 2 * alone
     signs = np.zeros(scores.shape, np.int8) if network.signs is None else network.signs.copy()
