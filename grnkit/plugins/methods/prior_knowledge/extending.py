@@ -38,13 +38,12 @@ def labelled(network: Network, edges: Bools, evidence: str) -> Network:
     labels = list(dict.fromkeys([*network.edge_labels["evidence"], evidence]))
     facts = {**network.edge_facts, "evidence": network.edge_facts["evidence"].copy()}
     facts["evidence"][edges] = labels.index(evidence)
-    if "directed" in facts:  # a prior says which of the two is the regulator
-        facts["directed"] = facts["directed"].copy()
-        facts["directed"][edges] = True
     return attrs.evolve(network, edge_facts=facts, edge_labels={**network.edge_labels, "evidence": labels})
 
 
-def with_method(network: Network, name: str, text: str) -> Network:
-    """Add what a component did to the methods paragraph."""
-    methods = {**network.facts.get("methods", {}), name: text}
-    return attrs.evolve(network, facts={**network.facts, "methods": methods})
+def directed(network: Network, edges: Bools) -> Network:
+    """A prior says which of two genes is the regulator, where the data alone may not."""
+    if "directed" not in network.edge_facts:
+        return network
+    facts = {**network.edge_facts, "directed": network.edge_facts["directed"] | edges}
+    return attrs.evolve(network, edge_facts=facts)

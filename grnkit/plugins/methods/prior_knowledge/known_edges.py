@@ -2,9 +2,10 @@ import attrs
 import numpy as np
 
 from grnkit.core import Array, Dataset, Floats, Method, Network, Run, counted
+from grnkit.plugins.methods.evidence import with_description
 from grnkit.plugins.methods.odds import with_odds_times
 from grnkit.plugins.methods.prior_knowledge.credibility import log_likelihood_ratios
-from grnkit.plugins.methods.prior_knowledge.extending import labelled, with_method, with_unmeasured
+from grnkit.plugins.methods.prior_knowledge.extending import directed, labelled, with_unmeasured
 from grnkit.plugins.methods.prior_knowledge.listing import Listing
 from grnkit.plugins.methods.prior_knowledge.self_check import CONVINCING, agreement
 from grnkit.plugins.methods.probabilities import probabilities
@@ -75,7 +76,8 @@ class KnownEdges(Method):
             f"The odds of the {counted(len(union), 'known edge')} were raised by a likelihood ratio that was"
             " estimated, for each prior, from its agreement with the data."
         )
-        return with_method(labelled(network, known & ~supported, "prior"), self.name, text)
+        network = attrs.evolve(network, facts=with_description(network.facts, self, text))
+        return directed(labelled(network, known & ~supported, "prior"), known)
 
 
 def _judgement(name: str, ratios: Floats, borne_out: bool) -> str:

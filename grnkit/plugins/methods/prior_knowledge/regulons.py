@@ -5,9 +5,10 @@ import numpy as np
 from attrs.validators import ge, le
 
 from grnkit.core import Array, Dataset, Ints, Method, Network, Run, positions
+from grnkit.plugins.methods.evidence import with_description
 from grnkit.plugins.methods.prior_knowledge.credibility import MOST_REGULATORS, log_likelihood_ratios
 from grnkit.plugins.methods.prior_knowledge.evidence import Expression, HeldOut, standardised
-from grnkit.plugins.methods.prior_knowledge.extending import labelled, with_method, with_unmeasured
+from grnkit.plugins.methods.prior_knowledge.extending import directed, labelled, with_unmeasured
 from grnkit.plugins.methods.prior_knowledge.learning import USUAL_WEIGHTS, EdgeModel, Examples, weighed
 from grnkit.plugins.methods.prior_knowledge.listing import Listing
 from grnkit.plugins.methods.prior_knowledge.self_check import CONVINCING, agreement, average_precision
@@ -76,8 +77,8 @@ class Regulons(Method):
             "borne_out": borne_out,
             "agreement": round(max(by_data, by_regulons), 1),
         }
-        network = attrs.evolve(network, facts={**network.facts, "self_check": check})
-        return with_method(network, self.name, _METHOD if borne_out else _NOT_LEARNED)
+        facts = with_description(network.facts, self, _METHOD if borne_out else _NOT_LEARNED)
+        return attrs.evolve(network, facts={**facts, "self_check": check})
 
 
 _TOO_FEW = "The prior has too few targets per regulator to learn from, or to check on hidden genes."
@@ -130,7 +131,8 @@ def _rescored(
     for row in np.unique(listing.rows[listing.signs != 0]):
         taken = by_regulon[rows[row]] | (signs[rows[row]] == 0)
         signs[rows[row], taken] = np.sign(held_out.regulon[row, columns[taken]])
-    return labelled(attrs.evolve(network, scores=scores, signs=signs), by_regulon, "known targets")
+    network = attrs.evolve(network, scores=scores, signs=signs)
+    return directed(labelled(network, by_regulon, "known targets"), by_regulon)
 
 
 def _self_check(examples: Examples, scores: Array, held_out: HeldOut) -> dict[str, Any]:
