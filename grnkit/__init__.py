@@ -12,8 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from grnkit import report as report
+    from grnkit.analysis.activities import activity as activity
     from grnkit.analysis.comparison import compare as compare
+    from grnkit.analysis.driver_tests import drivers as drivers
     from grnkit.analysis.prediction import predict as predict
+    from grnkit.analysis.responding import responses as responses
     from grnkit.analysis.suggestion import suggest as suggest
     from grnkit.api.benchmarking import benchmark as benchmark
     from grnkit.api.checking import check as check
@@ -42,6 +45,9 @@ _HOMES = {
     "load": "api.inference",
     "evaluate": "api.scoring",
     "export": "api.exporting",
+    "activity": "analysis.activities",
+    "drivers": "analysis.driver_tests",
+    "responses": "analysis.responding",
     "predict": "analysis.prediction",
     "suggest": "analysis.suggestion",
     "compare": "analysis.comparison",
