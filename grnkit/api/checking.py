@@ -1,21 +1,25 @@
 """Say what was read, what looks wrong, and which recipes suit it."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import attrs
 import numpy as np
 
 from grnkit.api import recipes
+from grnkit.api.keywords import DataKeywords, EdgeSource, TableSource, with_data_keywords
 from grnkit.api.preparation import cleaned, vetted
-from grnkit.api.reading import read_with, with_options
+from grnkit.api.reading import AnnDataLike, with_options
 from grnkit.core import Dataset, EdgeList, InputError, Registry, counted, some
 from grnkit.core.matrices import stored
 from grnkit.core.samples import PERTURBATIONS
+from grnkit.io.dataset_files import sample_sheet
 from grnkit.io.edges.reading import read_gold
 from grnkit.io.options import ReadOptions
-from grnkit.io.writing import inert, sample_sheet, write_table
+from grnkit.io.reading import ColumnUses, read_explained
+from grnkit.io.writing import write_table
 
 _SCALES = {
     "counts": "counts",
@@ -23,6 +27,7 @@ _SCALES = {
     "log": "on a log scale",
     None: "of unknown scale",
 }
+_ON_COLUMNS = "Sample columns "  # a note that the section on columns says in full
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
@@ -30,6 +35,7 @@ class Checked:
     """What ``check`` found. Print it to read it."""
 
     data: Dataset  # as read, before any transform
+    columns: ColumnUses
     notes: tuple[str, ...]
     gold: Mapping[str, int] | None
     suitable: tuple[str, ...]
@@ -55,6 +61,7 @@ class Checked:
             "batches": len(set(samples.batch) - {""}),
             "prior_edges": [len(prior) for prior in data.priors],
             "gold": self.gold,
+            "columns": {file: dict(uses) for file, uses in self.columns.items()},
             "notes": list(self.notes),
             "suitable_recipes": list(self.suitable),
             "unsuitable_recipes": dict(self.unsuitable),
@@ -77,7 +84,12 @@ class Checked:
         advice += [
             f"Not {', '.join(names)}: {why.partition('. ')[0].rstrip('.')}." for why, names in reasons.items()
         ]
-        return {"Data": [*describe(self.data), *gold], "Notes": list(self.notes), "Recipes": advice}
+        return {
+            "Data": [*describe(self.data), *gold],
+            "Columns": [_column_uses(file, uses) for file, uses in self.columns.items() if uses],
+            "Notes": [note for note in self.notes if not (self.columns and note.startswith(_ON_COLUMNS))],
+            "Recipes": advice,
+        }
 
     def __repr__(self) -> str:
         return "\n".join("\n  ".join([title, *lines]) for title, lines in self.sections().items() if lines)
@@ -86,33 +98,59 @@ class Checked:
         """Write the sample sheet as it was understood, but never over a file, which may hold corrections."""
         if Path(path).expanduser().exists():
             raise InputError(f"{path} exists already. Choose another name, or remove it first.")
-        sheet = sample_sheet(self.data.samples)
-        write_table(sheet if ".csv" in Path(str(path).lower()).suffixes else inert(sheet), path)
+        write_table(sample_sheet(self.data.samples), path)
 
 
+@with_data_keywords
 def check(
-    source: Any = None,
+    source: TableSource | AnnDataLike | Dataset | None = None,
     recipe: recipes.RecipeLike | None = None,
     *,
-    gold: Any = None,
+    gold: EdgeSource | None = None,
     settings: Mapping[str, Any] | None = None,
-    **options: Any,
+    **options: Unpack[DataKeywords],
 ) -> Checked:
     """Read data as ``read`` does, and make the checks of a run without doing its work.
 
-    If a ``recipe`` is named, its [data] table applies, and it is an error if it cannot use the data.
+    Parameters
+    ----------
+    source : path, DataFrame, AnnData or Dataset, optional
+        The expression data. It may be left out if the recipe names its own.
+    recipe : str, path or Recipe, optional
+        A recipe whose [data] table applies. It is an error if it cannot use the data.
+    gold : path, DataFrame or list, optional
+        Known edges, to count how many of them are candidates.
+    settings : dict, optional
+        Changes to the recipe, as with ``--set``.
+    **options
+
+    Returns
+    -------
+    Checked
+        What was read, how each column was understood, what looks wrong, and which recipes suit the data.
+        Print it, take plain values from ``facts()``, or save the design with ``write_sheet(path)``.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"time": [0, 2, 4], "GATA1": [5.1, 6.3, 8.2], "KLF1": [7.0, 7.4, 9.9]})
+    >>> checked = grnkit.check(table)
+    >>> checked.columns["table"]
+    {'time': 'time', 'GATA1': 'gene', 'KLF1': 'gene'}
+    >>> checked.facts()["times"]
+    [0.0, 2.0, 4.0]
     """
     registry = Registry.load()
     chosen = recipes.recipe(recipe or "default", settings, registry)
-    if isinstance(source, Dataset) and options:
+    columns: ColumnUses = {}
+    if not isinstance(source, Dataset):
+        data, columns = read_explained(with_options(chosen.data or ReadOptions(), source, options), registry)
+    elif options:
         raise InputError(f"A Dataset is already read, so {some(options)} cannot apply to it.")
-    data = (
-        source
-        if isinstance(source, Dataset)
-        else read_with(with_options(chosen.data or ReadOptions(), source, options))
-    )
-    gold = chosen.evaluate.gold if gold is None else gold
-    edges = None if gold is None else read_gold(gold, data.genes, data.symbols)
+    else:
+        data = source
+    known = chosen.evaluate.gold if gold is None else gold
+    edges = None if known is None else read_gold(known, data.genes, data.symbols)
     ready = cleaned(data, chosen)
     notes = [*ready.notes, *(edges.notes if edges else ())]
     try:
@@ -131,8 +169,24 @@ def check(
             unsuitable[name] = str(error)
     matches = None if edges is None else _gold_matches(edges, ready)
     return Checked(
-        data=data, notes=tuple(notes), gold=matches, suitable=tuple(suitable), unsuitable=unsuitable
+        data=data,
+        columns=columns,
+        notes=tuple(notes),
+        gold=matches,
+        suitable=tuple(suitable),
+        unsuitable=unsuitable,
     )
+
+
+def _column_uses(file: str, uses: Mapping[str, str]) -> str:
+    """List every column by its use, but only the first few genes or samples."""
+    by_use = defaultdict(list)
+    for heading, use in uses.items():
+        by_use[use].append(heading or "(no heading)")
+    parts = [
+        f"{use}: {some(found, 4 if use in ('gene', 'sample') else 100)}" for use, found in by_use.items()
+    ]
+    return f"In the {file}, {'; '.join(parts)}."
 
 
 def _gold_matches(gold: EdgeList, data: Dataset) -> dict[str, int]:

@@ -9,7 +9,7 @@ import pandas as pd
 from grnkit.core import STIMULUS_PREFIX, Dataset, EdgeList, Samples, dense
 from grnkit.core.matrices import gene_blocks
 from grnkit.core.samples import PERTURBATIONS
-from grnkit.io.design.scale import recognise_scale
+from grnkit.io.design.scale import LOG_BASES, recognise_scale
 from grnkit.io.readers.folders import PRIOR_FILE, VALUES_FILE
 from grnkit.io.writing import write_table, write_tables
 
@@ -22,8 +22,9 @@ def sample_sheet(samples: Samples) -> pd.DataFrame:
         "time": samples.time,
         "condition": samples.condition,
     }
-    if any(samples.batch):
-        sheet["batch"] = samples.batch
+    for label in ("batch", "cell_type", "donor"):
+        if any(getattr(samples, label)):
+            sheet[label] = getattr(samples, label)
     if (samples.weight != 1).any():
         sheet["weight"] = samples.weight
     for kind in PERTURBATIONS:
@@ -47,8 +48,9 @@ def write_dataset(data: Dataset, folder: str | Path) -> None:
         write_table(pd.DataFrame(data.targets), folder / "targets.txt", header=False)
     if data.symbols:
         write_table(pd.DataFrame(data.symbols.items(), columns=["gene", "symbol"]), folder / "gene_names.tsv")
-    if data.scale not in (None, recognise_scale(data.values)):
-        write_table(pd.DataFrame([data.scale]), folder / VALUES_FILE, header=False)
+    scale = next((name for name, base in LOG_BASES.items() if base == data.log_base), data.scale)
+    if scale not in (None, recognise_scale(data.values)):
+        write_table(pd.DataFrame([scale]), folder / VALUES_FILE, header=False)
     for number, prior in enumerate(data.priors, start=1):
         table = _pairs(prior).assign(weight=prior.weights, sign=np.array(["", "+", "-"])[prior.signs])
         write_table(table, folder / PRIOR_FILE.format(number))

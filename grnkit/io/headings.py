@@ -1,4 +1,8 @@
-"""The many spellings of each column heading. Letter case, spaces and punctuation never matter."""
+"""All that grnkit knows of layouts: what each heading means, in its many spellings.
+
+Letter case, spaces and punctuation never matter, so spellings are listed as ``plain`` gives them.
+To teach grnkit a new heading, add it here.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,21 +12,30 @@ import numpy as np
 from grnkit.core import Array, Bools
 
 _PUNCTUATION = re.compile(r"[\W_]+")
+# SDRF writes Characteristics[time] and Factor Value[time], and GEOquery time:ch1.
+_WRAPPED = re.compile(r"\s*(?:characteristics|factor\s*value)\s*\[(.+)\]\s*|(.+)[:.]ch[12]", re.IGNORECASE)
 
 
 def plain(heading: object) -> str:
-    return _PUNCTUATION.sub("", str(heading)).lower()
+    wrapped = _WRAPPED.fullmatch(str(heading))
+    return _PUNCTUATION.sub("", wrapped[1] or wrapped[2] if wrapped else str(heading)).lower()
+
+
+def tokens(heading: str) -> list[str]:
+    return _PUNCTUATION.sub(" ", heading).lower().split()
 
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+# Columns that name things.
+
 GENE_ID = words(
     "gene genes geneid geneids ensembl ensemblid ensemblgene ensemblgeneid ensemblgeneidversion ensgene"
     " genestableid genestableidversion entrez entrezid entrezgene entrezgeneid ncbigeneid probe probes"
     " probeid probeset probesetid probename idref orf yorf locus locustag locusid feature featureid"
-    " transcript transcriptid targetid trackingid refseq systematicname agi"
+    " transcript transcriptid targetid trackingid refseq systematicname agi locusnum mirna mirnaid proteinid"
 )
 SYMBOL = words(
     "symbol symbols genesymbol genesymbols genename genenames externalgenename hgncsymbol mgisymbol"
@@ -30,31 +43,71 @@ SYMBOL = words(
 )
 SAMPLE_ID = words(
     "sample samples sampleid sampleids samplename samplenames cell cells cellid cellname barcode cellbarcode"
-    " condname obsnames"
+    " condname obsnames sourcename"
 )
 EITHER_ID = words("id ids name names index rownames rowname unnamed0") | {""}
 NAMING = GENE_ID | SYMBOL | SAMPLE_ID | EITHER_ID
+# In a long table these too name the genes, or the samples.
+LONG_GENE = re.compile(
+    r"(gene|probe|locus|transcript|mirna|protein|orf|assay|target|detector|primer|analyte)(id|name|symbol|gene)?"
+)
+LONG_SAMPLE = re.compile(r"(sample|library|lib|run|array|chip|specimen|gsm)(id|name|accession)?")
+
+GENE_NAMES = re.compile(
+    r"ENS[A-Z]*[GT]\d{6,}.*|FBgn\d{7}|WBGene\d{8}|AT[1-5CM]G\d{5}.*|Y[A-P][LR]\d{3}[WC].*|[NX][MR]_\d{6,}.*"
+    r"|ILMN_\d+|.+_at|A_\d+_P\d+|SP[ABC][CP]\w+\.\d+c?"
+)
+ACCESSION = re.compile(r"GSM\d+|[SED]R[RXS]\d{6,}|SAM[NED]A?\d+")
+SAMPLE_NAMES = re.compile(
+    rf"({ACCESSION.pattern}).*|TCGA-.+|GTEX-.+|(.*[\W_])?[ACGT]{{12,}}([\W_].*)?"
+    r"|(?i:.+\.(bam|sam|cram|cel)(\.gz)?)"
+)
+NUMBERED_SAMPLES = re.compile(r"(sample|cell)[ _.-]?\d+", re.IGNORECASE)
 
 # Columns beside the samples that describe a gene, and may well hold numbers.
-GENE_ANNOTATION = words(
-    "chr chrom chromosome chromosomename seqname seqnames seqid contig start end stop strand width length len"
+
+GENE_DESCRIPTION = words("description chr strand chromosome accession codeclass biotype genebiotype")
+GENE_ANNOTATION = GENE_DESCRIPTION | words(
+    "chrom chromosomename seqname seqnames seqid contig start end stop width length len level tsl exons"
     " genelength effectivelength efflength transcriptlength exonlength genestart geneend startposition"
     " endposition genestartbp geneendbp txstart txend tss position gc gccontent percentgc taxid taxonomyid"
-    " description genedescription annotation biotype genebiotype genetype genetitle product gi gweight gorder"
-    " basemean log2foldchange log2fc logfc foldchange lfcse stat pvalue pval padj adjpval fdr qvalue aveexpr"
-    " logcpm mean average median sum total sd stdev variance cluster"
+    " genedescription annotation genetype genetitle product gi gweight gorder coverage isopct stat statistic"
+    " mean average median sum total sd stdev variance cluster module rank score min max dispersion amplitude"
 )
-GENE_ANNOTATION_ENDINGS = ("detectionpval", "detectionpvalue")
-# Columns beside the genes that describe a sample.
-SAMPLE_ANNOTATION = words(
-    "age sex gender cluster clusters louvain leiden seuratclusters label class ncounts ngenes ncountrna"
-    " nfeaturerna percentmito percentmt libsize librarysize sizefactor totalcounts rin od od600 lane well"
+# The results of a test, alone or within a heading such as padj_KO_vs_WT. It is matched against ``tokens``.
+STATISTIC = re.compile(
+    r"\b([pq] ?val(ue)?s?|p ?adj(usted)?|adj ?p(val)?|fdr|fwer|log ?2? ?(fc|fold ?change)|fold ?change|lfc"
+    r"|lfcse|base ?mean[ab]?|ave ?expr|^log ?cpm$|conf (lo|hi)|ci [lr]|std ?(err|dev)|stderror|nbeads|narrays"
+    r"|[tfz] ?(stat|statistic|score|value)$)\b"
 )
-# Rows below or among the genes that sum up a table: a spreadsheet's, HTSeq's and STAR's.
-_SUMMARY_ROWS = words(
+SHORT_STATISTIC = words("t b f z p q lr se fc cv")  # statistics beside others; by themselves, samples
+
+# What was measured, alone or around a sample's name, as in wt_1_FPKM. The first is preferred.
+QUANTITIES = {
+    "counts": words("count counts readcount readcounts rawcount rawcounts reads numreads unstranded umis"),
+    "per million": words("tpm cpm fpkm rpkm"),
+    "cycles": words("ct cq cp crt dct dcq deltact deltacq"),
+    "log": words("log log2 log10 ln vst vsd rlog rld logcpm logtpm logcounts log2cpm log2tpm log2fpkm"),
+    "level": words("value values expression expr level abundance intensity signal"),
+    "normalised": words("norm normalized normalised normcount normcounts scaled tmm"),
+    "raw": words("raw read est expected"),
+    "mean": words("mean avg average median"),
+    "spread": words("sd se sem std cv var err error"),
+}
+
+# Rows that are no genes.
+
+_SUMMARY_ROWS = words(  # a spreadsheet's, HTSeq's and STAR's
     "total totals grandtotal sum mean average nofeature ambiguous toolowaqual notaligned alignmentnotunique"
     " nunmapped nmultimapping nnofeature nambiguous eweight"
 )
+PROBE_CLASS = words("codeclass class classname probetype probeclass analytetype controltype")
+CONTROL_CLASS = re.compile(
+    r"(pos(itive)?|neg(ative)?)(\b|_|\d|control)|spike|ligation|binding|purification", re.IGNORECASE
+)
+CONTROL_PROBE = re.compile(r"(POS|NEG)_[A-H](\(.*\))?|ERCC[-_.]\d{5}|NegProbe.*|NegControl.*")
+
+# Columns that describe a sample.
 
 SERIES = words("series seriesid timeseries timecourse course trajectory")
 CONDITION = words(
@@ -62,6 +115,7 @@ CONDITION = words(
     " dose concentration stimulus stimulation infection stress medium media diet temperature tissue celltype"
     " cellline perturbation experiment protocol growthprotocol diseasestate"
 )
+FACTOR = re.compile(r"\s*factor\s*value", re.IGNORECASE)  # SDRF's mark of what the experiment varied
 REPLICATE = words(
     "replicate replicates rep repl repeat biorep bioreplicate biologicalreplicate replicateid replicatenumber"
 )
@@ -71,7 +125,7 @@ INDIVIDUAL = words(
 )
 CELL_TYPE = words(
     "celltype celltypes celltypelabel celltypelabels bulklabels cellontologyclass celllabel celllabels"
-    " cellannotation annotation majortype subclass ident"
+    " cellstate cellannotation annotation majortype subclass ident"
 )
 CLUSTER = re.compile(r"(leiden|louvain|(seurat|paul15)?clusters?|clusterid|clustername)(res|r)?\d*")
 BATCH = words("batch batches batchid batchnumber seqbatch sequencingbatch")
@@ -81,10 +135,108 @@ PERTURBATION = {
     "knockdown": words("knockdown knockdowns kd knockeddown"),
     "overexpression": words("overexpression overexpressions oe overexpressed overexpressedgenes"),
 }
-TIME_UNIT = words("unit units timeunit timeunits")
-CONTROL = words("control ctrl ctl untreated unstimulated uninfected mock none vehicle dmso baseline") | {""}
-
 STIMULUS = re.compile(r"\s*input\s*:\s*(.+)", re.IGNORECASE)
+DESIGN = SERIES.union(CONDITION, REPLICATE, INDIVIDUAL, BATCH, WEIGHT, *PERTURBATION.values())
+SAMPLE_ANNOTATION = words(
+    "age sex gender cluster clusters louvain leiden seuratclusters label class ncounts ngenes ncountrna"
+    " nfeaturerna percentmito percentmt libsize librarysize sizefactor totalcounts rin od od600 lane well"
+)
+# How a sample was handled, or what was noted of it. Replicates may differ in these.
+HARMLESS = re.compile(
+    r"lane|flowcell|operator|date|file|path|fastq|^run|run$|plate|well|index|barcode|instrument|platform"
+    r"|library|note|comment|remark|description|title|colou?r|sex|gender|^age$|^rin|strand|dilution|^qc|layout"
+    r"|reads|bases|bytes|spot|technic|cage|litter|^phase$|doublet|termsource|accession|protocolref|performer"
+)
+CONTROL = words("control ctrl ctl untreated unstimulated uninfected mock none vehicle dmso baseline") | {""}
+UNPERTURBED = CONTROL | words("wt wildtype no false 0 na nan scrambled scramble nontargeting ntc")
+
+# Times.
+
+TIME_WORDS = ("timepoints", "timepoint", "times", "time", "tp", "t")
+TIME_UNIT = words("unit units timeunit timeunits")
+DAY = re.compile(r"(sampl(e|ing)|collection|harvest)?(date|days?)")
+UNITS = {
+    spelling: unit
+    for unit, spellings in {
+        "s": "s sec secs second seconds",
+        "m": "m",  # minutes or months; the other times tell which
+        "min": "mn min mins minute minutes",
+        "h": "h hr hrs hour hours hpf hpi hpt zt ct",
+        "days": "d day days dpf dpi dpa dag",
+        "weeks": "w wk wks week weeks",
+        "months": "mo mos month months",
+        "years": "y yr yrs year years",
+    }.items()
+    for spelling in spellings.split()
+}
+_TIME_HEADING = re.compile(
+    rf"(?:sampling|collection|harvest|elapsed|treatment|clock)?(?:{'|'.join(TIME_WORDS)})(?:in)?"
+    rf"({'|'.join(UNITS)})?|(?:time|hours|days|minutes)(?:post|after|since)\w+|timeofday|clock|datetime"
+)
+_NO_TIME_HEADINGS = words("s m w d y mo mos mn yr yrs year years")
+_SHORTEST_WORD = 5  # a shorter heading beside genes may be a gene: T, h, ct, KO, Rep
+
+# Files.
+
+# Option -> the names that grnkit, BEELINE, the Inferelator and DREAM5 give that file, without its endings.
+FOLDER_FILES = {
+    "path": ("expression", "expressiondata", "*expression_data"),
+    "samples": ("samples", "pseudotime", "meta_data", "*chip_features"),
+    "regulators": ("regulators", "tf_names", "*transcription_factors"),
+    "targets": ("targets",),
+    "gene_names": ("gene_names",),
+}
+WORKSHEET_TITLES = {
+    "sample sheet": re.compile("sample|design|meta|coldata", re.IGNORECASE),
+    "regulators": re.compile("regulator|^tfs?$", re.IGNORECASE),
+    "no table": re.compile("read.?me|legend|note|content|description|cover|info", re.IGNORECASE),
+}
+
+
+def is_time_heading(heading: str) -> bool:
+    word = plain(heading)
+    return bool(_TIME_HEADING.fullmatch(word)) or (word in UNITS and word not in _NO_TIME_HEADINGS)
+
+
+def heading_unit(heading: str) -> str:
+    word = plain(heading)
+    found = _TIME_HEADING.fullmatch(word)
+    return UNITS.get((found[1] or "") if found else word, "")
+
+
+def is_pseudotime_heading(heading: str) -> bool:
+    return "pseudotime" in plain(heading)
+
+
+def describes_samples(heading: str) -> bool:
+    """Whether a heading beside the genes is surely about the design, and not a gene's name."""
+    word = plain(heading)
+    known = word in DESIGN or word in SAMPLE_ANNOTATION or is_time_heading(heading)
+    long_enough = len(word) >= _SHORTEST_WORD or word in words("time hour day days dose sex age lane well")
+    return (known and long_enough) or "pseudotime" in word or bool(STIMULUS.match(heading))
+
+
+def is_statistic(heading: str) -> bool:
+    return bool(STATISTIC.search(" ".join(tokens(heading))))
+
+
+def describes_genes(heading: str) -> bool:
+    return plain(heading) in GENE_ANNOTATION or is_statistic(heading)
+
+
+def quantities_in(heading: str) -> list[str]:
+    """Return the kinds of QUANTITIES that a heading speaks of."""
+    said = {*tokens(heading), plain(heading)}
+    return [kind for kind, spellings in QUANTITIES.items() if said & spellings]
+
+
+def preference(heading: str) -> int:
+    """Rank a column of values: raw counts first, as they can be normalised rightly, and unknown ones last."""
+    kinds = quantities_in(heading)
+    if "spread" in kinds or not kinds:
+        return len(QUANTITIES)
+    changed = [kind for kind in kinds if kind in ("log", "normalised")]
+    return list(QUANTITIES).index((changed or kinds)[0])
 
 
 def sums_up(names: Sequence[str] | Array) -> Bools:

@@ -8,6 +8,7 @@ from grnkit.core import InputError
 MAX_GENES = 1_000_000
 MAX_SAMPLES = 2_000_000
 MAX_LINE = 100_000_000  # characters
+BYTES_PER_VALUE = 24  # while a table is read and put in order
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -36,3 +37,8 @@ def require_size(name: str, genes: int, samples: int) -> None:
             raise InputError(f"{name} has {count:,} {noun}; the limit is {limit:,}.")
         if not count:
             raise InputError(f"{name} has no {noun}.")
+
+
+def require_sparse_size(name: str, genes: int, samples: int, stored: int) -> None:
+    require_size(name, genes, samples)
+    require_memory(BYTES_PER_VALUE * stored, name, "Save a part of its cells or genes.")

@@ -1,54 +1,62 @@
-"""From files to a Dataset."""
+"""From files to a Dataset: parse them, work out the design, and put the values in order."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import attrs
 import numpy as np
 
-from grnkit.core import Dataset, InputError, Ints, Samples, is_sparse, natural_key, positions
-from grnkit.core.matrices import blank, has_infinity, stored
+from grnkit.core import (
+    Dataset,
+    EdgeList,
+    InputError,
+    Ints,
+    Registry,
+    Samples,
+    is_sparse,
+    natural_key,
+    positions,
+)
+from grnkit.core.matrices import blank, has_infinity
 from grnkit.io.design.building import build_design
+from grnkit.io.design.genes import keep_dates_apart, merge_repeated_genes, without_spike_ins
 from grnkit.io.design.joining import join
 from grnkit.io.design.layouts import in_usual_layout
 from grnkit.io.design.orientation import Clues
-from grnkit.io.design.scale import recognise_scale
+from grnkit.io.design.scale import settle_scale
 from grnkit.io.design.sheet import Sheet
+from grnkit.io.design.wide_form import from_grid
 from grnkit.io.edges.reading import read_prior
 from grnkit.io.gene_names import GeneList, GeneNames, read_symbols
 from grnkit.io.limits import require_memory, require_size
-from grnkit.io.measured import Measured
 from grnkit.io.options import ReadOptions
-from grnkit.io.readers.folders import with_folder_files
-from grnkit.io.readers.repeats import merge_repeated_genes
-from grnkit.io.readers.sources import read_expression
+from grnkit.io.readers.folders import VALUES_FILE, with_folder_files
+from grnkit.io.readers.reader import Measurements
+from grnkit.io.readers.sources import parse
+from grnkit.io.tables.grid import Grid
+
+type ColumnUses = Mapping[str, Mapping[str, str]]  # "table" or "sheet" -> heading -> what it was taken for
 
 _NO_REGULATORS = (
     "With no --regulators, any gene may regulate, and an edge may be mere co-expression. Lists of"
     " transcription factors: AnimalTFDB, PlantTFDB, YEASTRACT, RegulonDB, or Lambert et al. (2018) for human."
 )
+_PANEL = 1000  # genes; in a larger table most genes are no regulators, and a prior says which are
 
 
-def read_dataset(options: ReadOptions) -> Dataset:
-    if options.path is None:
+def read_dataset(options: ReadOptions, registry: Registry | None = None) -> Dataset:
+    return read_explained(options, registry)[0]
+
+
+def read_explained(given: ReadOptions, registry: Registry | None = None) -> tuple[Dataset, ColumnUses]:
+    """Return the data, and what each column of its table and its sheet was taken for."""
+    if given.path is None:
         raise InputError("There is no data to read: give --data PATH.")
-    options = with_folder_files(options)
+    options = with_folder_files(given)
     sheet = None if options.samples is None else in_usual_layout(Sheet.read(options.samples))
-    sources = {"regulators": options.regulators, "targets": options.targets}
-    lists = {role: GeneList.read(source, role) for role, source in sources.items() if source is not None}
-    measured = read_expression(options, Clues(sheet=sheet, lists=list(lists.values())))
-    if not measured.genes and measured.columns:
-        raise InputError(f"{measured.name} has no genes. If it is a sample sheet, give it as --samples.")
-    require_size(measured.name, len(measured.genes), measured.values.shape[0])
-    if has_infinity(measured.values):
-        raise InputError(
-            f"{measured.name} holds infinite values. If they are logs of 0, add 1 before taking logs."
-        )
-    scale = options.values or measured.scale or recognise_scale(measured.values)
-    if scale == "counts" and np.fmin.reduce(stored(measured.values), axis=None, initial=0) < 0:
-        raise InputError(f"{measured.name} holds negative values, so they are not counts; see --values.")
-    merge_repeated_genes(measured, options.repeated_genes)
-    if options.gene_names is not None:
-        measured.symbols |= read_symbols(options.gene_names, measured.genes)
+    listed = {"regulators": options.regulators, "targets": options.targets}
+    lists = {role: GeneList.read(source, role) for role, source in listed.items() if source is not None}
+    measured = _measurements(options, Clues(sheet=sheet, lists=list(lists.values())), registry)
     genes = GeneNames(sorted(measured.genes, key=natural_key), measured.symbols)
 
     joined = join(measured, sheet, options)
@@ -61,34 +69,93 @@ def read_dataset(options: ReadOptions) -> Dataset:
     order = order[np.isin(order, only_rows(samples, options.only, measured.name))]
     _arrange(measured, joined.rows[rows[order]], positions(genes.genes, measured.genes))
 
-    chosen = dict.fromkeys(sources, tuple(genes.genes))
-    for role, listed in lists.items():
-        found, note = listed.among(genes, role)
+    chosen = dict.fromkeys(listed, tuple(genes.genes))
+    for role, gene_list in lists.items():
+        found, note = gene_list.among(genes, role)
         chosen[role] = tuple(sorted(found, key=natural_key))
         notes.append(note)
-    if "regulators" not in lists and not measured.by_design:
-        notes.append(_NO_REGULATORS)
     priors = [read_prior(source, genes, chosen["regulators"]) for source in options.prior]
+    if "regulators" not in lists and not measured.benchmark:
+        chosen["regulators"], note = _unlisted_regulators(genes.genes, priors, samples)
+        notes.append(note)
+    notes += [note for prior in priors for note in prior.notes]
+
     files = [
         options.path,
         *measured.sources,
         options.samples,
-        *sources.values(),
+        *listed.values(),
         options.gene_names,
         *options.prior,
     ]
-    return Dataset(
+    files += [Path(given.path, VALUES_FILE)] if options.values != given.values else []
+    paths = [Path(file) for file in files if isinstance(file, str | Path)]
+    data = Dataset(
         values=measured.values,
         genes=tuple(genes.genes),
         samples=samples.take(order),
         regulators=chosen["regulators"],
         targets=chosen["targets"],
         priors=tuple(attrs.evolve(prior, notes=()) for prior in priors),
-        scale=scale,
+        scale=measured.scale,
+        log_base=measured.log_base,
         symbols={gene: measured.symbols[gene] for gene in genes.genes if gene in measured.symbols},
-        notes=(*notes, *(note for prior in priors for note in prior.notes)),
-        sources=tuple(str(file) for file in files if isinstance(file, str | Path) and Path(file).is_file()),
+        notes=tuple(_without_folders(note, paths) for note in notes),
+        sources=tuple(
+            dict.fromkeys(str(path) for path in paths if path.is_file() and not path.is_relative_to("/dev"))
+        ),
     )
+    uses = {"table": measured.uses, "sheet": joined.uses} if sheet else {"table": measured.uses | joined.uses}
+    return data, uses
+
+
+def _measurements(options: ReadOptions, clues: Clues, registry: Registry | None) -> Measurements:
+    """Parse the expression values, and settle their genes and their scale."""
+    measured = parse(options, registry)
+    if isinstance(measured, Grid):
+        measured = from_grid(measured, options, clues)
+    if not measured.genes and measured.columns:
+        raise InputError(f"{measured.name} has no genes. If it is a sample sheet, give it as --samples.")
+    require_size(measured.name, len(measured.genes), measured.values.shape[0])
+    if has_infinity(measured.values):
+        raise InputError(
+            f"{measured.name} holds infinite values. If they are logs of 0, add 1 before taking logs."
+        )
+    settle_scale(measured, options.values)
+    without_spike_ins(measured)
+    keep_dates_apart(measured)
+    merge_repeated_genes(measured, options.repeated_genes)
+    if options.gene_names is not None:
+        measured.symbols |= read_symbols(options.gene_names, measured.genes)
+    return measured
+
+
+def _unlisted_regulators(
+    genes: Sequence[str], priors: Sequence[EdgeList], samples: Samples
+) -> tuple[tuple[str, ...], str]:
+    """Return the genes that may regulate where the user lists none, and a note on that."""
+    named = {prior.genes[at] for prior in priors if prior.directed for at in np.unique(prior.regulators)}
+    if named.isdisjoint(genes):
+        return tuple(genes), _NO_REGULATORS
+    if len(genes) <= _PANEL:
+        return tuple(genes), (
+            f"With no --regulators, each of the {len(genes):,} genes may regulate, whether or not the prior"
+            " names it as a regulator."
+        )
+    perturbed = samples.perturbed()
+    regulators = tuple(gene for gene in genes if gene in named or gene in perturbed)
+    return regulators, (
+        f"With no --regulators, the regulators are the {len(regulators):,} genes that the prior names as"
+        f" regulators{' or that a sample perturbs' if perturbed else ''}."
+        " Give --regulators to consider others."
+    )
+
+
+def _without_folders(note: str, paths: Sequence[Path]) -> str:
+    """Notes go into the report, which is sent to others, and a folder often bears its owner's name."""
+    for path in sorted(paths, key=lambda path: -len(str(path))):
+        note = note.replace(str(path), path.name) if path.name else note
+    return note
 
 
 def only_rows(samples: Samples, only: str | None, name: str) -> Ints:
@@ -101,7 +168,7 @@ def only_rows(samples: Samples, only: str | None, name: str) -> Ints:
     return rows
 
 
-def _arrange(measured: Measured, rows: Ints, columns: Ints) -> None:
+def _arrange(measured: Measurements, rows: Ints, columns: Ints) -> None:
     """Put the values in canonical order and layout. Each step frees the matrix before it."""
     if is_sparse(measured.values):
         measured.values = measured.values.tocsr()

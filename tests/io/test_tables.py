@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import grnkit
 from grnkit import InputError
-from grnkit.io import grid, limits
+from grnkit.io import limits
 from grnkit.io.edges.reading import read_gold, read_network
+from grnkit.io.tables import grid
 
 CLEAN = "gene,0h,1h,2h\nNA,1.5,1200.25,-3\nSEPT2,2,3.125,4\n00123,0.5,9,7\n"
 VALUES = [[0.5, 1.5, 2], [9, 1200.25, 3.125], [7, -3, 4]]
@@ -134,9 +135,12 @@ def test_a_decimal_comma_far_down_is_still_seen(saved):
 
 def test_files_that_are_not_text_are_refused(tmp_path):
     for name, content in [
-        ("wide.txt", CLEAN.encode("utf-16")),
+        ("image.txt", bytes(range(256))),
         ("cut.csv.gz", gzip.compress(CLEAN.encode() * 50)[:-20]),
-        *((name, b"nonsense") for name in ("a.xlsx", "a.h5ad", "a.zip", "a.rds", "a.gz")),
+        *(
+            (name, b"nonsense")
+            for name in ("a.xlsx", "a.h5ad", "a.zip", "a.rds", "a.gz", "a.loom", "a.parquet")
+        ),
     ]:
         (tmp_path / name).write_bytes(content)
         with pytest.raises(InputError, match=name):

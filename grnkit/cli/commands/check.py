@@ -16,7 +16,8 @@ def check(
     gold: Annotated[Path | None, typer.Option(metavar="FILE", help="Known edges to match.")] = None,
     settings: Settings = None,
     write_sheet: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the sample sheet as it was understood.")
+        Path | None,
+        typer.Option(metavar="FILE", writable=True, help="Write the sample sheet as it was understood."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
     data_options: dict[str, Any],

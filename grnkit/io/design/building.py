@@ -10,17 +10,15 @@ import numpy as np
 
 from grnkit.core import Floats, InputError, Ints, Samples, counted, natural_key, some
 from grnkit.io.design import courses
+from grnkit.io.design.clock import sheet_times
+from grnkit.io.design.factors import MOST_REPLICATES, condition_option
 from grnkit.io.design.pseudotime import binned, choose_branches
-from grnkit.io.design.roles import Roles
+from grnkit.io.design.roles import Roles, pseudotimes_in
 from grnkit.io.design.sheet import Sheet
-from grnkit.io.design.times import UNITS, heading_unit, read_times
 from grnkit.io.gene_names import GeneNames
-from grnkit.io.headings import CONTROL, plain, words
+from grnkit.io.headings import UNPERTURBED, plain
 from grnkit.io.options import ReadOptions
-from grnkit.io.tables.numbers import MISSING, decimal_mark, parse_numbers
-
-_UNPERTURBED = CONTROL | words("wt wildtype no false 0 na nan scrambled scramble nontargeting ntc")
-_MOST_REPLICATES = 12  # with more steady states to a condition, they are a population: patients, cells
+from grnkit.io.tables.numbers import MISSING
 
 
 def build_design(
@@ -38,7 +36,10 @@ def build_design(
     def labels(heading: str | None) -> list[str]:
         return sheet.labels(heading) if heading else [""] * sheet.size
 
-    time = _times(sheet, names, roles, notes)
+    time = sheet_times(sheet, names, roles, notes)
+    if len(np.unique(time[~np.isnan(time)])) == 1:
+        notes.append("There is only one time, so the samples are steady states.")
+        time = np.full(sheet.size, np.nan)
     columns = [labels(heading) for heading in roles.conditions]
     series, replicates = labels(roles.series) if roles.series else None, labels(roles.replicate)
     if roles.pseudotime:
@@ -96,6 +97,8 @@ def build_design(
         ]
     samples = _named(samples, conditions, marks, series is not None, options, notes)
     _require_distinct(samples, sheet.name)
+    if roles.time and options.replicates != "independent":
+        _require_courses(samples, sheet, roles)
     return samples, rows, notes
 
 
@@ -123,7 +126,8 @@ def _named(
     samples = attrs.evolve(
         samples, series=tuple(series), condition=tuple(text or name for text, name in named)
     )
-    population = all(steady) and np.median(np.bincount(samples.replicate_group)) > _MOST_REPLICATES
+    sizes = np.bincount(samples.replicate_group)
+    population = all(steady) and (np.median(sizes) > MOST_REPLICATES or len(sizes) == 1)
     if options.replicates == "independent" or (options.replicates is None and population):
         own = tuple(course or name for course, name in zip(series, samples.names, strict=True))
         if options.replicates is None:
@@ -135,33 +139,21 @@ def _named(
     return samples
 
 
-def _times(sheet: Sheet, names: Sequence[str], roles: Roles, notes: list[str]) -> Floats:
-    if roles.time is None:
-        return np.full(sheet.size, np.nan)
-    cells, place = sheet.text(roles.time), f"{sheet.name}, column {roles.time!r}"
-    numbers = parse_numbers(cells, decimal_mark(cells, place, sheet.separator))[0].tolist()
-    cells = [cell if np.isnan(number) else repr(number) for cell, number in zip(cells, numbers, strict=True)]
-    units = [heading_unit(roles.time)] * sheet.size
-    if roles.unit:
-        units = [
-            UNITS.get(plain(cell), unit) for cell, unit in zip(sheet.text(roles.unit), units, strict=True)
-        ]
-    time, unit = read_times(cells, units, names, place)
-    if roles.series:
-        series = sheet.labels(roles.series)
-        timed = {name for name, at in zip(series, time, strict=True) if name and not np.isnan(at)}
-        if blank := [
-            names[row]
-            for row in np.flatnonzero(np.isnan(time)).tolist()
-            if series[row] in timed and cells[row] in MISSING
-        ]:
-            raise InputError(
-                f"{place}: samples of a series have no time: {some(blank)}. For a steady state, write"
-                " `steady`."
-            )
-    if unit:
-        notes.append(f"Times are in {unit}.")
-    return time
+def _require_courses(samples: Samples, sheet: Sheet, roles: Roles) -> None:
+    """Times that form no course at all mean that a column was misunderstood."""
+    if not samples.courses or any(np.ptp(samples.time[rows]) for rows in samples.courses.values()):
+        return
+    timing = list(filter(None, [roles.time, roles.day]))
+    lasting = [h for h in roles.conditions if any(sheet.splits(time, [h]) for time in timing)]
+    advice = (
+        "--series-column none"
+        if roles.series
+        else condition_option(lasting if lasting != roles.conditions else [])
+    )
+    raise InputError(
+        f"{sheet.name}: no series or condition has two times, so the samples form no time course. If they do"
+        f" form one, give {advice}. If they are steady states, give --time-column none."
+    )
 
 
 def _pseudotimes(
@@ -174,9 +166,7 @@ def _pseudotimes(
 ) -> tuple[Floats, list[str]]:
     """Return each cell's binned time and its branch. A cell on no branch has no time."""
     headings = sorted(roles.pseudotime, key=lambda heading: natural_key(heading.lower()))
-    finite = {h: [("" if plain(cell) == "inf" else cell) for cell in sheet.text(h)] for h in headings}
-    on_branches = attrs.evolve(sheet, columns=finite)  # scanpy gives cells that it cannot reach infinity
-    pseudotimes = np.column_stack([on_branches.numbers(heading, names) for heading in headings])
+    pseudotimes = np.column_stack([pseudotimes_in(sheet, heading) for heading in headings])
     branch = choose_branches(pseudotimes, np.argsort(np.array(names, object), kind="stable"))
     cells_of: dict[tuple[Any, ...], list[int]] = defaultdict(list)
     for row in np.flatnonzero(branch >= 0).tolist():
@@ -205,7 +195,7 @@ def _perturbed(sheet: Sheet, heading: str, genes: GeneNames, notes: list[str]) -
         listed = [
             word for part in listed for word in ([part] if genes.find(part) else re.split(r"[\s/]+", part))
         ]
-        if cell in MISSING or (plain(cell) in _UNPERTURBED and not genes.find(cell)):
+        if cell in MISSING or (plain(cell) in UNPERTURBED and not genes.find(cell)):
             listed = []
         unknown.update(name for name in listed if name and not genes.find(name))
         resolved[cell] = tuple(gene for name in listed if name for gene in genes.find(name) or (name,))

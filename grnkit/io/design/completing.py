@@ -1,14 +1,18 @@
 """Complete a sheet with what the names of samples and groups say."""
 
+import re
 from collections.abc import Sequence
 
 import attrs
 
-from grnkit.core import InputError, some
+from grnkit.core import InputError, natural_key, some
 from grnkit.io.design.roles import Roles
-from grnkit.io.design.sample_names import NamedDesign, design_in, is_control
+from grnkit.io.design.sample_names import NamedDesign, design_in, is_control, short_name
 from grnkit.io.design.sheet import Sheet
 from grnkit.io.options import ReadOptions
+
+_TIME_MARK = re.compile(r"(?<![a-z\d])(t|d|h|w|ct)\d+(?![a-z\d])", re.IGNORECASE)
+_CORRECT = "If they are no replicates, add a column to the sheet that says so."
 
 
 def with_named_design(
@@ -40,7 +44,8 @@ def with_named_design(
         return sheet, roles
     example = ", ".join(f"{heading} {cells[-1] or 'none'}" for heading, cells in columns.items())
     notes.append(
-        f"The design was read from the names: {names[-1]} is {example}. If that is wrong, give a sheet."
+        f"The design was read from the names: {short_name(names[-1])} is {example}."
+        " If that is wrong, give a sheet."
     )
     roles = attrs.evolve(
         roles,
@@ -57,14 +62,43 @@ def with_named_conditions(
     sheet: Sheet, names: Sequence[str], roles: Roles, notes: list[str]
 ) -> tuple[Sheet, Roles]:
     """A sheet of times alone must not make replicates of wt_0h and mutant_0h."""
-    keys = list(
-        zip(*(sheet.text(heading) for heading in (roles.time, roles.replicate) if heading), strict=True)
-    )
-    design = design_in(names) if len(set(keys)) < len(keys) else None
-    if design is None or len(found := sorted(set(design.conditions) - {""})) < 2 or not all(design.times):
+    state = [*roles.conditions, *filter(None, [roles.time, roles.day, roles.replicate])]
+    state += [*roles.perturbations.values(), *roles.stimuli.values()]
+    keys = sheet.groups(state)
+    design = design_in(names) if (roles.time or roles.conditions) and len(set(keys)) < len(keys) else None
+    if design is None or len(set(zip(keys, design.conditions, strict=True))) == len(set(keys)):
+        return sheet, roles
+    found = sorted(set(design.conditions) - {""})
+    if len(found) < 2:
+        return sheet, roles
+    if roles.conditions or not (all(design.times) or all(design.replicates)):
+        notes.append(f"Samples that count as replicates differ in their names ({some(found)}). {_CORRECT}")
         return sheet, roles
     notes.append(f"The sheet names no conditions, so they were read from the samples' names: {some(found)}.")
     return sheet.adding({"condition": design.conditions}), attrs.evolve(roles, conditions=["condition"])
+
+
+def with_times_among_replicates(
+    sheet: Sheet, names: Sequence[str], roles: Roles, notes: list[str]
+) -> tuple[Sheet, Roles]:
+    """T2_a and T3_a are two times of condition a. T1 and T2, or D2 and D3, may also be replicates."""
+    marks = [_TIME_MARK.search(short_name(name)) for name in names]
+    found = [mark[0].upper() for mark in marks if mark]
+    if not roles.conditions or len(found) < len(names):
+        return sheet, roles
+    timed = sheet.adding({"time": found})
+    if not timed.splits("time", [*roles.conditions, *filter(None, [roles.replicate])]):
+        return sheet, roles
+    levels = sorted(set(found), key=natural_key)
+    if all(level[0] == "T" for level in levels) and not {"T1", "T01"} & set(levels):
+        notes.append(
+            f"Times were read from the samples' names: {some(levels)}. If wrongly, give --time-column none."
+        )
+        return timed, attrs.evolve(roles, time="time")
+    notes.append(
+        f"Samples that count as replicates differ in what looks like a time: {some(levels)}. {_CORRECT}"
+    )
+    return sheet, roles
 
 
 def with_times_out_of_conditions(sheet: Sheet, roles: Roles, notes: list[str]) -> tuple[Sheet, Roles]:
@@ -80,14 +114,15 @@ def with_times_out_of_conditions(sheet: Sheet, roles: Roles, notes: list[str]) -
                 )
                 roles = attrs.evolve(roles, time="time")
             continue
-        pairs = {(label, time) for label, time in zip(labels, sheet.labels(roles.time), strict=True) if time}
-        levels, times = ({pair[side] for pair in pairs} for side in (0, 1))
+        moments = sheet.groups(list(filter(None, [roles.time, roles.day])))
+        pairs = {(label, time) for label, time in zip(labels, moments, strict=True) if time[0]}
+        levels, times = {label for label, _ in pairs}, {time for _, time in pairs}
         if len(times) < 2 or len(levels) < len(pairs):
             continue
         design = design_in(sorted(levels))
         if design and all(design.times):
             left = dict(zip(sorted(levels), design.conditions, strict=True))
-        elif len(levels) == len(times):
+        elif len(levels) == len(times) or _says_nothing_more(sheet, heading, roles):
             left = dict.fromkeys(levels, "")
         else:
             continue
@@ -98,6 +133,13 @@ def with_times_out_of_conditions(sheet: Sheet, roles: Roles, notes: list[str]) -
             sheet, columns=sheet.columns | {heading: [left.get(label, label) for label in labels]}
         )
     return sheet, roles
+
+
+def _says_nothing_more(sheet: Sheet, heading: str, roles: Roles) -> bool:
+    """Whether a column only numbers the samples, or follows from the time and the other conditions."""
+    labels, others = sheet.labels(heading), [h for h in roles.conditions if h != heading]
+    numbered = len(set(labels)) == sheet.size and len({re.sub(r"\d+", "", label) for label in labels}) == 1
+    return numbered or bool(others and not sheet.splits(heading, [*others, roles.time or ""]))
 
 
 def _time_cells(design: NamedDesign) -> list[str]:

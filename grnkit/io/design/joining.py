@@ -1,19 +1,30 @@
 """Gather all that is known about the samples into one sheet, and keep the rows that the user chose."""
 
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 
 import attrs
 import numpy as np
+import pandas as pd
 
 from grnkit.core import Bools, InputError, Ints, counted, did_you_mean, some
 from grnkit.io import headings
-from grnkit.io.design.completing import with_named_conditions, with_named_design, with_times_out_of_conditions
-from grnkit.io.design.roles import Roles
+from grnkit.io.design.completing import (
+    with_named_conditions,
+    with_named_design,
+    with_times_among_replicates,
+    with_times_out_of_conditions,
+)
+from grnkit.io.design.factors import with_unnamed_conditions
+from grnkit.io.design.layouts import from_free_text, from_indicators, in_usual_layout
+from grnkit.io.design.roles import Roles, time_columns
 from grnkit.io.design.sheet import Sheet, excluded, locate_samples, mismatch
-from grnkit.io.design.times import is_time_heading, parse_time
-from grnkit.io.measured import Measured, repeated
+from grnkit.io.design.times import parse_time
 from grnkit.io.options import ReadOptions
+from grnkit.io.readers.reader import Measurements, repeated
+
+_MOST_TYPED = 200  # rows of a sheet that a person wrote; more are cells
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -23,46 +34,56 @@ class Joined:
     rows: Ints  # where it stands in the data
     roles: Roles
     notes: list[str]
+    uses: dict[str, str]  # heading -> what it was taken for
 
 
-def join(measured: Measured, given: Sheet | None, options: ReadOptions) -> Joined:
+def join(measured: Measurements, given: Sheet | None, options: ReadOptions) -> Joined:
     """A sheet that the user gives comes first, then the data's own columns, then the samples' names."""
     notes: list[str] = []
     size = measured.values.shape[0]
     names = _distinct_names(measured, given) or [f"sample{row + 1}" for row in range(size)]
     sheet, rows = Sheet(name=measured.name, columns=measured.columns, size=size), np.arange(size)
-    unused = set(options.exclude)
+    sheet = from_free_text(sheet, notes) if measured.free_text else sheet
+    unused, naming = set(options.exclude), {}
     wanted = ~_marked(names, options.exclude, unused)
     if given is None:
         sheet, rows = sheet.take(rows[wanted]), rows[wanted]
         names = [names[row] for row in rows]
     else:
         notes += given.notes
+        given = _upright(given, names, notes)
+        given = given if options.condition_columns else from_indicators(given)
+        headed = set(given.columns)
         given, names, rows = _match(given, names, wanted, measured, options, unused, notes)
+        naming = dict.fromkeys(headed - set(given.columns), "sample")
         # Stored annotations can be chosen by --where, but a sheet's design is not mixed with theirs.
         sheet = given.adding(sheet.take(rows).columns)
     for pattern in sorted(unused):
         raise InputError(f"--exclude: there is no sample {pattern!r}.{did_you_mean(pattern, names[:5000])}")
     if not sheet.size:
         raise InputError("--exclude leaves no samples.")
-    own = [
-        heading for heading in sheet.columns if not measured.annotated or (given and heading in given.columns)
-    ]
-    roles = Roles.of(
-        sheet if given is None else sheet.without(*(set(sheet.columns) - {*own, *_named(sheet, options)})),
-        options,
-    )
+    shown = list(given.columns if given else () if measured.benchmark else sheet.columns)
+    own = list(sheet.columns) if given is None or not measured.annotated else shown
+    roles = Roles.of(sheet.without(*(set(sheet.columns) - {*own, *_named(sheet, options)})), options, notes)
+    if len(set(rows.tolist())) < len(rows):
+        sheet, once = _one_row_per_sample(sheet, rows, roles)
+        own = [heading for heading in own if heading in sheet.columns]
+        names, rows = [names[row] for row in once], rows[once]
     titles = [measured.titles[row] for row in rows] if measured.titles else names
     telling = measured.titles or (
-        measured.samples and not (measured.by_design or measured.annotated or measured.numbered)
+        measured.samples and not (measured.benchmark or measured.annotated or measured.numbered)
     )
     if not (roles.series or roles.pseudotime or options.condition_columns or options.time_column == "none"):
         sheet, roles = with_times_out_of_conditions(sheet, roles, notes)
     if roles.time is None and not roles.pseudotime and options.time_column is None:
         if telling:
-            sheet, roles = with_named_design(sheet, titles, roles, options, notes, strict=not measured.titles)
+            sheet, roles = with_named_design(
+                sheet, titles, roles, options, notes, strict=not measured.annotated
+            )
         if given is not None and roles.time is None:
             _require_no_time_expected(given, roles)
+        if telling and roles.time is None:
+            sheet, roles = with_times_among_replicates(sheet, titles, roles, notes)
     chosen = np.flatnonzero(sheet.where(options.where))
     if not len(chosen):
         raise InputError(f"No sample matches --where {' and '.join(options.where)}.")
@@ -70,18 +91,53 @@ def join(measured: Measured, given: Sheet | None, options: ReadOptions) -> Joine
         notes.append(f"Left out {counted(left, 'sample')} by --where or --exclude.")
     sheet = sheet.take(chosen)
     if not options.condition_columns:
-        roles = roles.with_unnamed_conditions(sheet, own)
-        if roles.time and telling and not (roles.series or roles.conditions):
+        are_cells = measured.annotated and given is None and size > _MOST_TYPED
+        roles = with_unnamed_conditions(sheet, roles, own, notes, only_warn=are_cells)
+        if telling and not roles.series:
             sheet, roles = with_named_conditions(sheet, [titles[row] for row in chosen], roles, notes)
-    shown = list(given.columns if given else () if measured.by_design else measured.columns)
-    notes += _roles_note(shown, roles)
+    used = roles.by_heading()
     return Joined(
-        sheet=sheet, names=[names[row] for row in chosen], rows=rows[chosen], roles=roles, notes=notes
+        sheet=sheet,
+        names=[names[row] for row in chosen],
+        rows=rows[chosen],
+        roles=roles,
+        notes=notes + _roles_note(shown, roles),
+        uses=naming | {heading: used.get(heading, "not used") for heading in shown},
     )
 
 
+def _upright(given: Sheet, names: Sequence[str], notes: list[str]) -> Sheet:
+    """Turn a sheet if one of its rows names the samples, and none of its columns."""
+    if given.size > _MOST_TYPED or len(given.columns) < 3:
+        return given
+
+    def matches(cells: Sequence[str]) -> int:
+        return len(set(locate_samples(cells, names).tolist()) - {-1})
+
+    rows = [list(given.columns), *zip(*map(given.text, given.columns), strict=True)]
+    if max(map(matches, rows)) <= max(
+        1, len(given.columns) / 2, *(matches(given.text(h)) for h in given.columns)
+    ):
+        return given
+    notes.append("The sample sheet has its samples in columns.")
+    return in_usual_layout(given.transposed())
+
+
+def _one_row_per_sample(sheet: Sheet, rows: Ints, roles: Roles) -> tuple[Sheet, Ints]:
+    """Rows of one sample that differ only in a file or lane are one. Return the sheet, and its rows kept."""
+    used = roles.by_heading()
+    design = [heading for heading, role in used.items() if role != "batch"]
+    unknown = [heading for heading in sheet.columns if heading not in used]
+    # An unknown factor may differ in the rows of a shared time 0, but a file's name does in most samples.
+    of_files = [h for h in unknown if len(set(zip(rows, sheet.text(h), strict=True))) >= 1.5 * len(set(rows))]
+    design += [h for h in unknown if h not in of_files and not headings.HARMLESS.search(headings.plain(h))]
+    keys = pd.Index(list(zip(rows.tolist(), sheet.groups(design), strict=True)), tupleize_cols=False)
+    once = np.flatnonzero(~keys.duplicated())
+    return sheet.without(*of_files).take(once), once
+
+
 def _named(sheet: Sheet, options: ReadOptions) -> list[str]:
-    named = [options.time_column, options.series_column, options.batch_column]
+    named = [*time_columns(sheet, options), options.series_column, options.batch_column]
     named += [*options.condition_columns, *options.pseudotime_columns]
     return sheet.find(frozenset(headings.plain(name) for name in named if name))
 
@@ -92,13 +148,13 @@ def _marked(names: Sequence[str], patterns: Sequence[str], unused: set[str]) -> 
     return np.logical_or.reduce([np.zeros(len(names), bool), *marks.values()])
 
 
-def _distinct_names(measured: Measured, given: Sheet | None) -> list[str] | None:
+def _distinct_names(measured: Measurements, given: Sheet | None) -> list[str] | None:
     """Columns that share a heading throughout, as in 0h 0h 2h 2h, are replicates. One repeat is a slip."""
     if measured.samples is None or not (twice := repeated(measured.samples)):
         return measured.samples
     if given is not None or len(twice) < max(2, len(set(measured.samples)) / 2):
         raise InputError(f"{measured.name}: sample names must differ, but these repeat: {some(twice)}.")
-    if any(is_time_heading(heading) for heading in measured.columns):
+    if any(headings.is_time_heading(heading) for heading in measured.columns):
         measured.columns.setdefault("condition", measured.samples)
     seen: Counter[str] = Counter()
     names = []
@@ -112,7 +168,7 @@ def _match(
     given: Sheet,
     names: list[str],
     wanted: Bools,
-    measured: Measured,
+    measured: Measurements,
     options: ReadOptions,
     unused: set[str],
     notes: list[str],
@@ -166,19 +222,25 @@ def _match(
 def _require_no_time_expected(given: Sheet, roles: Roles) -> None:
     """A run must not go on without time because the sheet spells it in a way that is not known."""
     used = roles.by_heading()
-    timelike = any(
-        _look_like_times(set(given.text(heading))) for heading in given.columns if heading not in used
-    )
-    if timelike or (roles.series and any(given.text(roles.series))) or (not used and given.columns):
+    timelike = [
+        heading
+        for heading in given.columns
+        if heading not in used and _look_like_times(set(given.text(heading)), heading, alone=not used)
+    ]
+    if timelike or (roles.series and any(given.text(roles.series))):
         raise InputError(
-            f"{given.name} has no `time` column; it has {some(map(repr, given.columns), 12)}. Name the column"
-            " with --time-column, or give --time-column none if the samples are steady states."
+            f"{given.name} has no `time` column; it has {some(map(repr, given.columns), 12)}. Give"
+            f" --time-column {shlex.quote(timelike[0]) if timelike else 'COLUMN'} to name it, or"
+            " --time-column none if the samples are steady states."
         )
 
 
-def _look_like_times(cells: set[str]) -> bool:
+def _look_like_times(cells: set[str], heading: str, *, alone: bool) -> bool:
+    """Numbers that start at 0 or have a unit do. So do any, in a sheet that says nothing else."""
     times = [parse_time(cell) for cell in cells] if 3 <= len(cells) <= 100 else [None]
-    return all(times) and any(time[0] == 0 or time[1] for time in times if time)
+    harmless = headings.HARMLESS.search(headings.plain(heading)) or headings.describes_samples(heading)
+    plain_numbers = alone and not harmless and all(len(cell) <= 4 for cell in cells)
+    return all(times) and (plain_numbers or any(time[0] == 0 or time[1] for time in times if time))
 
 
 def _roles_note(shown: Sequence[str], roles: Roles) -> list[str]:

@@ -1,16 +1,19 @@
-"""Rewrite the Inferelator's and DREAM5's metadata as an ordinary sample sheet."""
+"""Rewrite the metadata of SDRF, GEO, maSigPro, the Inferelator and DREAM5 as an ordinary sample sheet."""
 
+import re
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import attrs
 import numpy as np
 
 from grnkit.core import InputError, some
-from grnkit.io.design.roles import is_pseudotime_heading
+from grnkit.io import headings
 from grnkit.io.design.sheet import Sheet
-from grnkit.io.headings import plain
-from grnkit.io.tables.numbers import MISSING
+from grnkit.io.design.times import parse_time
+from grnkit.io.headings import is_pseudotime_heading, is_time_heading, plain
+from grnkit.io.tables.numbers import MISSING, is_number
 
 _CHAINED = ("ists", "prevcol", "delt", "condname")
 _COMPENDIUM = (
@@ -36,7 +39,72 @@ def in_usual_layout(sheet: Sheet) -> Sheet:
     ):
         # BEELINE's simulator adds its own time and run number, which are not to be used.
         return sheet.without(*(by_word[word] for word in ("time", "experiment") if word in by_word))
-    return sheet
+    return _from_sdrf(sheet) if any("[" in heading for heading in sheet.columns) else sheet
+
+
+def _from_sdrf(sheet: Sheet) -> Sheet:
+    """A Unit belongs to the column before it, and a Factor Value repeats one of the Characteristics."""
+    factors = {plain(heading) for heading in sheet.columns if headings.FACTOR.match(heading)}
+    columns: dict[str, Any] = {}
+    previous = ""
+    for heading in sheet.columns:
+        if previous and re.match(r"unit\s*\[", heading, re.IGNORECASE):
+            pairs = zip(sheet.text(previous), sheet.text(heading), strict=True)
+            columns[previous] = [
+                f"{value} {unit}".strip() if is_number(value) else value for value, unit in pairs
+            ]
+        else:
+            columns[heading], previous = sheet.columns[heading], heading
+    again = [
+        heading for heading in columns if plain(heading) in factors and not headings.FACTOR.match(heading)
+    ]
+    return attrs.evolve(sheet, columns=columns).without(*again)
+
+
+def from_free_text(sheet: Sheet, notes: list[str]) -> Sheet:
+    """GEO's characteristics are typed freely, so one that cannot fill its role must not stop the reading."""
+    columns: dict[str, Any] = {}
+    for heading in sheet.columns:
+        cells, word, name = sheet.text(heading), plain(heading), heading
+        if is_time_heading(heading):
+            odd = sorted(
+                {cell for cell in cells if not parse_time(cell) and plain(cell) not in headings.CONTROL}
+            )
+            if odd:
+                notes.append(f"GEO's {heading!r} is not used as the time, as these are none: {some(odd)}.")
+                name = f"stated {heading}"
+            else:
+                cells = [cell if parse_time(cell) else "0" for cell in cells]
+        elif word in headings.WEIGHT | headings.SERIES:  # a body weight, say
+            name = f"stated {heading}"
+        elif any(word in spellings for spellings in headings.PERTURBATION.values()):
+            name = f"Factor Value[stated {heading}]"  # GEO's rows are probes, which these do not name
+        columns[name] = cells
+    return attrs.evolve(sheet, columns=columns)
+
+
+def from_indicators(sheet: Sheet) -> Sheet:
+    """maSigPro gives each condition a column of 0 and 1. A shared first time has a 1 in several."""
+    reserved = headings.WEIGHT | headings.BATCH | headings.REPLICATE
+    marks = [
+        heading
+        for heading in sheet.columns
+        if plain(heading) not in reserved
+        and not is_time_heading(heading)
+        and not headings.STIMULUS.match(heading)
+        and set(sheet.text(heading)) == {"0", "1"}
+    ]
+    if len(marks) < 2:
+        return sheet
+    marked = np.array(sheet.groups(marks)) == "1"
+    shared = sheet.take(np.flatnonzero(marked.sum(axis=1) > 1))
+    timing = list(filter(is_time_heading, sheet.columns))
+    if not marked.any(axis=1).all() or (shared.size and (not timing or len(set(shared.groups(timing))) > 1)):
+        return sheet
+    rows, which = np.nonzero(marked)
+    rest = sheet.without(*marks).take(rows)
+    heading = f"Factor Value[{' / '.join(marks)}]"
+    return attrs.evolve(rest, columns=rest.columns | {heading: np.array(marks, object)[which]})
 
 
 def _from_chains(sheet: Sheet, by_word: dict[str, str]) -> Sheet:

@@ -2,28 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
 
 import attrs
 
 from grnkit.io import headings
-from grnkit.io.design.roles import is_pseudotime_heading
 from grnkit.io.design.sample_names import design_in
 from grnkit.io.design.sheet import Sheet, locate_samples
-from grnkit.io.design.times import is_time_heading
 from grnkit.io.gene_names import GeneList
-from grnkit.io.headings import plain
-
-type Side = Literal["rows", "columns"]
-
-_GENE_IDS = re.compile(
-    r"ENS[A-Z]*[GT]\d{6,}.*|FBgn\d{7}|WBGene\d{8}|AT[1-5CM]G\d{5}.*|Y[A-P][LR]\d{3}[WC].*|[NX][MR]_\d{6,}.*"
-    r"|ILMN_\d+|.+_at|A_\d+_P\d+|SP[ABC][CP]\w+\.\d+c?"
-)
-_SAMPLE_IDS = re.compile(
-    r"GSM\d+.*|[SED]R[RXS]\d{6,}.*|SAM[NED]A?\d+|TCGA-.+|GTEX-.+|(.*[\W_])?[ACGT]{12,}([\W_].*)?"
-    r"|(?i:.+\.(bam|sam|cram|cel)(\.gz)?|(sample|cell)[ _.-]?\d+)"
-)
+from grnkit.io.headings import is_pseudotime_heading, is_time_heading, plain
+from grnkit.io.tables.grid import Side
 
 
 @attrs.frozen(kw_only=True)
@@ -32,6 +19,13 @@ class Clues:
 
     sheet: Sheet | None = None
     lists: Sequence[GeneList] = ()
+
+    def sample_names(self) -> list[list[str]]:
+        """Return the lists in the sheet that may name the samples. Its header may, too."""
+        if self.sheet is None:
+            return []
+        naming = self.sheet.find(headings.NAMING) or list(self.sheet.columns)[:3]
+        return [*map(self.sheet.text, naming), list(self.sheet.columns)[1:]]
 
 
 def genes_side(
@@ -58,24 +52,27 @@ def _evidence(
     def timed(names: Sequence[str]) -> bool:
         return any((is_time_heading(n) and len(plain(n)) > 3) or is_pseudotime_heading(n) for n in names[:5])
 
-    if sheet := clues.sheet:
-        named = [sheet.text(heading) for heading in sheet.find(headings.NAMING) or list(sheet.columns)[:3]]
+    if named := clues.sample_names():
         yield samples_by(lambda names: max(_shared(cells, names) for cells in named)), "the sample sheet"
     for listed in clues.lists:
         yield genes_by(listed.overlap), listed.name
-    yield genes_by(mostly(_GENE_IDS)), "their identifiers"
-    yield samples_by(mostly(_SAMPLE_IDS)), "the samples' identifiers"
-    yield genes_by(lambda names: timed([*names[:3], *names[-2:]])), "the times"
-    yield (
-        samples_by(lambda names: bool(names and (found := design_in(names)) and found.certain)),
-        "the samples' names",
-    )
+    yield genes_by(mostly(headings.GENE_NAMES)), "their identifiers"
+    yield samples_by(mostly(headings.SAMPLE_NAMES)), "the samples' identifiers"
     said = {plain(heading) for heading in text_headings}
     about_genes = said & (headings.GENE_ID | headings.SYMBOL - {"identifier"})
     about_samples = said & (headings.SAMPLE_ID | headings.CONDITION | headings.SERIES | headings.REPLICATE)
+    by_design = samples_by(lambda names: bool(names and (found := design_in(names)) and found.certain))
+    by_number = samples_by(mostly(headings.NUMBERED_SAMPLES))
+    # Rows called Sample 1, Sample 2 are samples, unless the header holds times; then the corner must agree.
+    if by_number and by_design and by_number != by_design:
+        yield "rows" if by_design == "rows" and not about_samples else None, "the samples' names"
+        return
+    yield by_number, "the samples' identifiers"
+    yield genes_by(lambda names: timed([*names[:3], *names[-2:]])), "the times"
+    yield by_design, "the samples' names"
     if bool(about_genes) != bool(about_samples or timed(text_headings)):
         yield "rows" if about_genes else "columns", "the heading of the names"
-    if said & {"description", "chr", "strand", "chromosome"}:
+    if said & headings.GENE_DESCRIPTION or any(map(headings.is_statistic, columns[-20:])):
         yield "rows", "the annotation columns"
     if design_in(columns):
         yield "rows", "the times in the header"

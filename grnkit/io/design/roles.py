@@ -1,41 +1,23 @@
 """Decide what each column of a sample sheet is for."""
 
 import re
-from collections import Counter
+import shlex
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import attrs
+import numpy as np
+import pandas as pd
 
-from grnkit.core import InputError, some
+from grnkit.core import Floats, InputError, natural_key, some
 from grnkit.io import headings
-from grnkit.io.design.times import is_time_heading, parse_time
-from grnkit.io.headings import plain, words
+from grnkit.io.design.sheet import Sheet
+from grnkit.io.design.times import are_clock_times, parse_time
+from grnkit.io.headings import is_pseudotime_heading, is_time_heading, plain
 from grnkit.io.options import ReadOptions
 
-if TYPE_CHECKING:
-    from grnkit.io.design.sheet import Sheet
-
-_DESIGN = headings.SERIES.union(
-    headings.CONDITION, headings.REPLICATE, headings.INDIVIDUAL, headings.BATCH, headings.WEIGHT
-).union(*headings.PERTURBATION.values())
-_TECHNICAL = re.compile(
-    r"lane|flowcell|operator|date|file|path|fastq|run|plate|well|index|barcode|instrument|platform|library"
-    r"|note|comment|remark|description|title|colou?r|sex|gender"
-)
-_SHORTEST_WORD = 5  # a shorter heading beside genes may be a gene: T, h, ct, KO, Rep
-
-
-def is_pseudotime_heading(heading: str) -> bool:
-    return "pseudotime" in plain(heading)
-
-
-def describes_samples(heading: str) -> bool:
-    """Whether a heading beside the genes is surely about the design, and not a gene's name."""
-    word = plain(heading)
-    known = word in _DESIGN or word in headings.SAMPLE_ANNOTATION or is_time_heading(heading)
-    long_enough = len(word) >= _SHORTEST_WORD or word in words("time hour day days dose sex age lane well")
-    return (known and long_enough) or is_pseudotime_heading(heading) or bool(headings.STIMULUS.match(heading))
+_MOST_CELLS = 0.9  # the share of cells that an estimate of the whole pseudotime covers
+_AGREEING = 0.5  # the rank correlation of two estimates that order the cells alike
 
 
 @attrs.frozen(kw_only=True)
@@ -43,6 +25,7 @@ class Roles:
     """The heading of each column that has a role."""
 
     time: str | None
+    day: str | None  # to which the time is added
     unit: str | None
     pseudotime: list[str]
     series: str | None
@@ -56,12 +39,12 @@ class Roles:
     stimuli: dict[str, str]  # name -> heading
 
     @classmethod
-    def of(cls, sheet: Sheet, options: ReadOptions) -> Self:
+    def of(cls, sheet: Sheet, options: ReadOptions, notes: list[str]) -> Self:
         """Options name columns first; the rest are known by their headings."""
         chosen = {
             option: [sheet.column(name, option) for name in names if name.lower() != "none"]
             for option, names in [
-                ("--time-column", [options.time_column] if options.time_column else []),
+                ("--time-column", time_columns(sheet, options)),
                 ("--series-column", [options.series_column] if options.series_column else []),
                 ("--batch-column", [options.batch_column] if options.batch_column else []),
                 ("--condition-column", options.condition_columns),
@@ -79,26 +62,28 @@ class Roles:
                 )
             return next(iter(exact), None)
 
-        pseudotime = (
-            [] if "--time-column" in chosen else [h for h in free.columns if is_pseudotime_heading(h)]
-        )
-        pseudotime = chosen.get("--pseudotime-column", pseudotime)
-        if "--time-column" in chosen:
-            time = next(iter(chosen["--time-column"]), None)
-        else:
-            time = None if chosen.get("--pseudotime-column") else _time_column(free)
+        timing = chosen.get("--time-column")
+        if timing is None:
+            timing = [] if chosen.get("--pseudotime-column") else _time_columns(free)
+        time = timing[-1] if timing else None
+        pseudotime = chosen.get("--pseudotime-column")
+        if pseudotime is None:
+            pseudotime = [] if time or "--time-column" in chosen else _pseudotime_columns(free, notes)
         replicates = free.find(headings.REPLICATE) or free.find(headings.INDIVIDUAL)
         perturbations = {kind: one(free.find(names), kind) for kind, names in headings.PERTURBATION.items()}
         series = one(chosen.get("--series-column", free.find(headings.SERIES)), "series")
         clusters = sorted(heading for heading in sheet.columns if headings.CLUSTER.fullmatch(plain(heading)))
         cell_types = sorted(sheet.find(headings.CELL_TYPE), key=lambda h: (plain(h) != "celltype", plain(h)))
-        conditions = sorted(free.find(headings.CONDITION), key=plain)
+        conditions = sorted(
+            (h for h in free.columns if h not in timing and _is_condition(free, h)), key=plain
+        )
         if series and cell_types and _only_labels_cells(sheet, cell_types[0], series, conditions):
             conditions = [heading for heading in conditions if heading != cell_types[0]]
         return cls(
             time=time,
             unit=one(free.find(headings.TIME_UNIT), "timeunit") if time else None,
-            pseudotime=[] if time and "--pseudotime-column" not in chosen else pseudotime,
+            day=timing[0] if len(timing) > 1 else None,
+            pseudotime=pseudotime,
             series=series,
             conditions=chosen.get("--condition-column", conditions),
             donor=min(sheet.find(headings.INDIVIDUAL), key=plain, default=None),
@@ -111,34 +96,28 @@ class Roles:
         )
 
     def by_heading(self) -> dict[str, str]:
-        single = ("cell_type", "donor", "time", "unit", "series", "replicate", "batch", "weight")
+        single = ("cell_type", "donor", "day", "time", "unit", "series", "replicate", "batch", "weight")
         return {
-            **{getattr(self, role): role for role in single if getattr(self, role)},
+            **{getattr(self, role): role.replace("_", " ") for role in single if getattr(self, role)},
             **dict.fromkeys(self.pseudotime, "pseudotime"),
             **dict.fromkeys(self.conditions, "condition"),
             **{heading: kind for kind, heading in self.perturbations.items()},
             **dict.fromkeys(self.stimuli.values(), "stimulus"),
         }
 
-    def with_unnamed_conditions(self, sheet: Sheet, candidates: Sequence[str]) -> Self:
-        """Add each unknown column that tells apart samples which would otherwise pass for the same one."""
-        if self.time is None or self.series:
-            return self
-        roles, times = self, sheet.text(self.time)
-        for heading in sorted(set(candidates) - set(self.by_heading()), key=plain):
-            known = [
-                sheet.labels(h) for h in (*roles.conditions, *filter(None, [roles.replicate, roles.batch]))
-            ]
-            labels = sheet.labels(heading)
-            spans = Counter(label for label, _ in set(zip(labels, times, strict=True)))
-            splits = len(set(zip(labels, times, *known, strict=True))) > len(
-                set(zip(times, *known, strict=True))
-            )
-            courses = sum(span > 1 for span in spans.values()) >= max(2, len(spans) - 1)
-            counting = all(re.fullmatch(r"(r|rep)?[1-9]", label.lower()) for label in spans)
-            if splits and courses and not counting and not _TECHNICAL.search(plain(heading)):
-                roles = attrs.evolve(roles, conditions=[*roles.conditions, heading])
-        return roles
+
+def time_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
+    """Return what --time-column names: one column, or two that are added."""
+    name = options.time_column
+    return [] if not name else [name] if name in sheet.columns else name.split("+", 1)
+
+
+def _is_condition(sheet: Sheet, heading: str) -> bool:
+    word = plain(heading)
+    if headings.FACTOR.match(heading):
+        return word not in headings.DESIGN - headings.CONDITION and not is_time_heading(heading)
+    # To the SRA, an Experiment is one library.
+    return word in headings.CONDITION and not all(map(headings.ACCESSION.fullmatch, sheet.text(heading)))
 
 
 def _only_labels_cells(sheet: Sheet, cell_type: str, series: str, conditions: Sequence[str]) -> bool:
@@ -148,23 +127,74 @@ def _only_labels_cells(sheet: Sheet, cell_type: str, series: str, conditions: Se
     return len(mixed) > len(dict(mixed)) or bool(others and not sheet.splits(cell_type, others))
 
 
-def _time_column(sheet: Sheet) -> str | None:
+def _time_columns(sheet: Sheet) -> list[str]:
+    """Return the column of times, after that of days if the times start again each day."""
     found = [heading for heading in sheet.columns if is_time_heading(heading)]
-    if len(exact := [heading for heading in found if plain(heading) == "time"] or found) <= 1:
-        return next(iter(exact), None)
+    varying = [heading for heading in found if sheet.splits(heading, [])]
+    days = [h for h in sheet.columns if headings.DAY.fullmatch(plain(h)) and sheet.splits(h, [])]
+    within_day = [heading for heading in found if heading not in days]
+    if days and len(within_day) == 1:
+        day, time = max(days, key=is_time_heading), within_day[0]
+        cells = sheet.text(time)
+        # A stopwatch starts at 00:00 on each date, and runs for less than half a day.
+        if are_clock_times(cells):
+            stopwatch = len(set(sheet.groups([day, time]))) == len(set(cells)) * len(set(sheet.text(day)))
+            times = sorted(at[0] for at in map(parse_time, set(cells)) if at)
+            return [time] if stopwatch and times[0] == 0 and times[-1] < 12 * 60 else [day, time]
+        if day in found and sheet.splits(day, [time, *sheet.find(headings.DESIGN - headings.CONDITION)]):
+            raise InputError(
+                f"{sheet.name}: {day!r} and {time!r} both hold times. If they add up, give --time-column"
+                f" {shlex.quote(f'{day}+{time}')}; otherwise name one of them."
+            )
+    found = varying or found
+    exact = [heading for heading in found if plain(heading) == "time"] or found
+    if len(exact) <= 1:
+        return exact or [h for h in sheet.columns if _holds_times(sheet, h)][:1]
     # Beside real times there is often a label for each, such as T1, T2, T3.
-    columns = {heading: sheet.text(heading) for heading in exact}
-    timed = [
-        h
-        for h, cells in columns.items()
-        if all(parse_time(c) and c[:1] not in "Tt" for c in set(cells) - {""})
-    ]
+    timed = [h for h in exact if all(parse_time(c) and c[:1] not in "Tt" for c in set(sheet.text(h)) - {""})]
     with_unit = [heading for heading in timed if "point" not in plain(heading)] or timed
-    alike = len(set(zip(*columns.values(), strict=True))) == min(
-        len(set(cells)) for cells in columns.values()
-    )
-    if with_unit and alike:
-        return min(with_unit, key=plain)
+    if with_unit and not any(sheet.splits(one, [other]) for one in exact for other in exact):
+        return [min(with_unit, key=plain)]
+    advice = " or ".join(f"--time-column {shlex.quote(heading)}" for heading in exact)
+    raise InputError(f"{sheet.name}: {some(map(repr, exact))} could each be the time. Give {advice}.")
+
+
+def _holds_times(sheet: Sheet, heading: str) -> bool:
+    """Whether a column under another heading plainly holds times: each has a unit, as in 0 h and 30 min."""
+    word = plain(heading)
+    if word in headings.DESIGN or (headings.HARMLESS.search(word) and not headings.FACTOR.match(heading)):
+        return False
+    if not all(cell[:1].isdigit() for cell in sheet.take(np.arange(min(5, sheet.size))).text(heading)):
+        return False
+    cells = set(sheet.text(heading))
+    spelled = all(re.fullmatch(r"0|[\d.,]+\s*(?![MmSsWwYy]$)[a-zA-Z]+", c) and parse_time(c) for c in cells)
+    return spelled and len(cells) > 1
+
+
+def _pseudotime_columns(sheet: Sheet, notes: list[str]) -> list[str]:
+    """Columns are branches, unless they are named for different methods and one covers nearly all cells."""
+    found = sorted(filter(is_pseudotime_heading, sheet.columns), key=lambda h: natural_key(h.lower()))
+    if len({re.sub(r"\d+|(?<=[\W_])\w$", "", heading) for heading in found}) < 2:
+        return found
+    times = pd.DataFrame({heading: pseudotimes_in(sheet, heading) for heading in found})
+    whole = times.columns[times.count() >= _MOST_CELLS * times.notna().any(axis=1).sum()].tolist()
+    if not whole:
+        return found
+    if whole == found and (times.corr(method="spearman") > _AGREEING).all(axis=None):
+        notes.append(
+            f"{some(map(repr, found))} are estimates of one pseudotime. The first was used;"
+            " --pseudotime-column chooses another."
+        )
+        return found[:1]
+    advice = " or ".join(f"--pseudotime-column {shlex.quote(heading)}" for heading in whole)
     raise InputError(
-        f"{sheet.name}: {some(map(repr, exact))} could each be the time. Choose with --time-column."
+        f"{sheet.name}: {some(map(repr, found))} seem to be rival estimates of pseudotime. Give {advice}, or"
+        " that option once for each branch."
     )
+
+
+def pseudotimes_in(sheet: Sheet, heading: str) -> Floats:
+    """scanpy gives infinity to the cells that it cannot reach."""
+    finite = ["" if cell.lower() == "inf" else cell for cell in sheet.text(heading)]
+    rows = [f"in row {row + 1}" for row in range(sheet.size)]
+    return attrs.evolve(sheet, columns={heading: finite}).numbers(heading, rows)

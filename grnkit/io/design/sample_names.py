@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import attrs
 
-from grnkit.io.design.times import NUMBER, PREFIX, SUFFIX, UNITS, Time, to_float
-from grnkit.io.headings import CONTROL, plain, words
+from grnkit.io.design.times import NUMBER, PREFIX, SUFFIX, Time, to_float
+from grnkit.io.headings import CONTROL, UNITS, plain, words
 
 _FILE_NAME = re.compile(
     r"(?:[._]?Aligned\b.*|(?:[._](?:sorted|sort|dedup|markdup))*\.(?:bam|sam|cram|cel|fastq|fq|counts?)(?:\.gz)?)$",
@@ -27,6 +27,11 @@ _MARKED = [
         rf"(?<![a-z])(?:(?<!\d)|(?=t))(?P<unit>{PREFIX})(?:[ _=]?|\.)(?P<number>{NUMBER})(?!\d)",
     )
 ]
+_UNIT_NEXT = rf"(?=[ _]?(?:{SUFFIX})(?![a-z]))"
+_BROKEN_DECIMAL = re.compile(
+    rf"(?:(?<![^\W_])|(?<=\bt)|(?<=_t))(?<![\d.])(\d\d?)[_-](\d\d?){_UNIT_NEXT}", re.IGNORECASE
+)
+_WHOLE_TIME = re.compile(rf"(?<![\d.])(\d+){_UNIT_NEXT}", re.IGNORECASE)
 _BARE = re.compile(rf"(?<![^\s_-]){_SIGN}\d+(?:[.,]\d+)?(?![^\s_-])")
 _SEPARATORS = re.compile(r"[\s_.,:;()\[\]-]+")
 _NUMBERED_THINGS = words(
@@ -64,6 +69,7 @@ def design_in(names: Sequence[str]) -> NamedDesign | None:
     stems, replicates = zip(*(split_replicate(short_name(name)) for name in names), strict=True)
     if not any(replicates):
         stems, replicates = _dotted_replicates(stems)
+    stems = _with_decimal_points(stems)
     splits, certain = _marked_times(stems), True
     if splits is None:
         splits, certain = _number_names(stems), False
@@ -108,6 +114,29 @@ def _dotted_replicates(stems: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[s
     return tuple(head for head, _ in parts), tuple(str(int(copy) - first + 1) for _, copy in parts)
 
 
+def _with_decimal_points(stems: tuple[str, ...]) -> tuple[str, ...]:
+    """A file's name cannot always hold a point, so half an hour is written 0_5h, 0-5h or 05h."""
+    found = [_BROKEN_DECIMAL.search(stem) for stem in stems]
+    broken = [match for match in found if match]
+    # Where each name has a number before its time, that is a dose or a replicate, unless all end in _0 or _5.
+    whole = [_WHOLE_TIME.search(stem) for stem, match in zip(stems, found, strict=True) if not match]
+    fronts = {match.string[: match.start()] for match in whole if match}
+    halves = {match[2] for match in broken} <= {"0", "5", "25", "75"} and len(
+        {match[1] for match in broken}
+    ) > 2
+    numbered = {match.string[: match.start(2)] for match in broken if match[2] not in ("5", "25", "50", "75")}
+    pointed = tuple(
+        _BROKEN_DECIMAL.sub(r"\1.\2", stem)
+        if match and ((halves and not fronts) or (fronts and stem[: match.start(2)] not in numbered))
+        else stem
+        for stem, match in zip(stems, found, strict=True)
+    )
+    numbers = {match[1] for match in whole if match}
+    if numbers & {"1", "2"} and numbers & {"05", "025"}:  # other times have no leading 0
+        return tuple(re.sub(rf"(?<![\d.])0(2?5){_UNIT_NEXT}", r"0.\1", stem, flags=re.I) for stem in pointed)
+    return pointed
+
+
 def _numbered_replicates(stems: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """wt_1, wt_2, ko_1, ko_2: several words, each counted a few times from 1."""
     parts = [
@@ -137,10 +166,12 @@ def _marked_times(stems: Sequence[str]) -> list[Split | None] | None:
     """Times that a unit or a word marks: 30min, ZT4, day_2, t10."""
     splits: list[Split | None] = []
     marks = set()
-    for stem in stems:
-        found = next(filter(None, (pattern.search(stem) for pattern in _MARKED)), None)
-        # 10M is a male and 18S an RNA, but 24H and 3D are times.
-        if found is None or found["unit"] in ("M", "S", "W"):
+    matches = [next(filter(None, (pattern.search(stem) for pattern in _MARKED)), None) for stem in stems]
+    suffixes = {found["unit"] for found in matches if found and found.start("unit") > found.start("number")}
+    unclear = {"M", "S", "W"} if len(suffixes) < 2 or not suffixes & {"W", "H", "D"} else {"S"}
+    for stem, found in zip(stems, matches, strict=True):
+        # 10M is a male, 18S an RNA and 45y an age, but 24H and 3D are times.
+        if found is None or found["unit"] in unclear or UNITS.get(found["unit"].lower()) == "years":
             zero = next((bare for bare in _BARE.finditer(stem) if bare[0] == "0"), None)
             splits.append(zero and ((0.0, ""), stem[: zero.start()], stem[zero.end() :]))
             continue

@@ -1,6 +1,7 @@
 """A table with a row for each sample: reading one, matching it to the data, and choosing rows."""
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -13,7 +14,7 @@ import pandas as pd
 from grnkit.core import Bools, Floats, InputError, Ints, did_you_mean, positions, some
 from grnkit.io.design.sample_names import short_name
 from grnkit.io.design.times import parse_time
-from grnkit.io.headings import SAMPLE_ID, plain
+from grnkit.io.headings import ACCESSION, SAMPLE_ID, describes_samples, plain
 from grnkit.io.tables.numbers import MISSING, as_cell, decimal_mark, parse_numbers
 from grnkit.io.tables.table import TextTable
 
@@ -27,6 +28,7 @@ class Sheet:
     size: int
     separator: str = "\t"
     notes: tuple[str, ...] = ()
+    above: Sequence[str] = ()  # a full row above the header, which matters if the sheet is transposed
 
     @classmethod
     def read(cls, source: Any) -> Self:
@@ -35,18 +37,30 @@ class Sheet:
         )
         cells = table.cells()
         used = [at for at, heading in enumerate(table.header) if heading or cells[at].any()]
-        names = [table.header[at] for at in used]
-        if repeated := [heading for heading, count in Counter(names).items() if count > 1]:
-            what = (
-                f"the heading {repeated[0]!r} twice" if repeated[0] else "columns with values but no heading"
-            )
-            raise InputError(f"{table.name}, line {table.first_line}: there is {what}.")
         if cells.empty:
             raise InputError(f"{table.name} has no rows below its header.")
-        columns = {table.header[at]: cells[at].to_numpy() for at in used}
-        return cls(
-            name=table.name, columns=columns, size=len(cells), separator=table.separator, notes=table.notes
+        columns = [(table.header[at], cells[at].to_numpy()) for at in used]
+        above = table.above if len(table.above) == len(used) and all(table.above) else []
+        sheet = cls(
+            name=table.name, columns={}, size=len(cells), separator=table.separator, notes=table.notes
         )
+        return attrs.evolve(sheet._with_columns(columns), above=above)
+
+    def _with_columns(self, columns: Sequence[tuple[str, Any]]) -> Self:
+        """Number the headings that repeat, as SDRF's do, unless they have a role."""
+        held: dict[str, Any] = {}
+        for at, (heading, cells) in enumerate(columns):
+            if heading in held and (not heading or describes_samples(heading)) and "[" not in heading:
+                what = f"the heading {heading!r} twice" if heading else "columns with values but no heading"
+                raise InputError(f"{self.name} has {what}.")
+            held[f"{heading} (column {at + 1})" if heading in held else heading] = cells
+        return attrs.evolve(self, columns=held, size=len(columns[0][1]))
+
+    def transposed(self) -> Self:
+        """Turn a sheet that has its samples in columns."""
+        header = [re.sub(r" \(column \d+\)$", "", heading) for heading in self.columns]
+        rows = [header, *zip(*map(self.text, self.columns), strict=True), *filter(None, [self.above])]
+        return self._with_columns([(row[0], np.array(row[1:], object)) for row in rows])
 
     def text(self, heading: str) -> list[str]:
         return [
@@ -142,6 +156,9 @@ def locate_samples(wanted: Sequence[str], names: Sequence[str]) -> Ints:
         free = {key: at for at, key in enumerate(keys) if uses[key] == 1 and at not in taken}
         for row in np.flatnonzero(found < 0).tolist():
             found[row] = free.get(_loosely(wanted[row]), -1)
+    if (found < 0).all():  # GEO puts each sample's accession before its file's name
+        starts = [start[0] if (start := ACCESSION.match(name)) else "\0" for name in names]
+        return found if len(set(starts)) < len(starts) else positions(wanted, starts)
     return found
 
 
@@ -164,7 +181,9 @@ def mismatch(
 ) -> InputError:
     sides = [(only_in_sheet, "Only in the sheet"), (only_in_table, "Only in the table")]
     listed = " ".join(f"{side}: {some(map(repr, names), 8)}." for names, side in sides if names)
+    odd = [*only_in_sheet, *only_in_table]
+    option = " ".join(f"--exclude {shlex.quote(name)}" for name in odd) if len(odd) <= 8 else "--exclude"
     return InputError(
         f"{sheet.name} does not match the samples of {table}. {listed}"
-        " Correct the names, or leave samples out with --exclude."
+        f" Correct the names, or leave samples out with {option}."
     )

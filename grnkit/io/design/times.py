@@ -1,53 +1,34 @@
 """Times as they are written: 30, 0.5h, ZT4, day 2, 1h30min, 01:30."""
 
 import re
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from grnkit.core import Floats, InputError
-from grnkit.io.headings import plain, words
+from grnkit.io.headings import TIME_WORDS, UNITS, plain, words
 from grnkit.io.tables.numbers import MISSING
 
 type Time = tuple[float, str]  # a number and its unit, which may be ""
 
-_SECONDS = {"s": 1, "min": 60, "h": 3600, "days": 86_400, "weeks": 604_800, "months": 2_629_800}
-UNITS = {
-    spelling: unit
-    for unit, spellings in {
-        "s": "s sec secs second seconds",
-        "min": "m mn min mins minute minutes",
-        "h": "h hr hrs hour hours hpf hpi hpt zt ct",
-        "days": "d day days dpf dpi dpa dag",
-        "weeks": "w wk wks week weeks",
-        "months": "mo month months",
-    }.items()
-    for spelling in spellings.split()
+_SECONDS = {
+    "s": 1,
+    "min": 60,
+    "h": 3600,
+    "days": 86_400,
+    "weeks": 604_800,
+    "months": 2_629_800,
+    "years": 31_557_600,
 }
-_TIME_WORDS = ("timepoints", "timepoint", "times", "time", "tp", "t")
 NUMBER = r"\d+(?:[.,p]\d+)?"
 SUFFIX = "|".join(sorted(UNITS, key=len, reverse=True))
-PREFIX = "|".join([*_TIME_WORDS, "zt", "ct", "days?", "d", "hours?", "hr", "h", "min", "weeks?", "wk"])
+PREFIX = "|".join([*TIME_WORDS, "zt", "ct", "days?", "d", "hours?", "hr", "h", "min", "weeks?", "wk"])
 
 _STEADY = words("steady steadystate ss") | {""}
-_PART = re.compile(rf"({NUMBER}(?:e[+-]?\d+)?|[.,]\d+)[\s_]*({SUFFIX})?(?![a-z])\.?\s*")
+_PART = re.compile(rf"({NUMBER}(?:e[+-]?\d+)?|[.,]\d+)[\s_]*({SUFFIX})?(?![a-z])[.,]?\s*")
 _START = re.compile(rf"(?:({PREFIX}|time point|e)[\s_=:]*)?([+-]?)")
-_CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
-_TIME_HEADING = re.compile(
-    rf"(?:sampling|collection|harvest|elapsed|treatment)?(?:{'|'.join(_TIME_WORDS)})(?:in)?({SUFFIX})?"
-    r"|(?:time|hours|days|minutes)(?:post|after|since)\w+"
-)
-
-
-def is_time_heading(heading: str) -> bool:
-    word = plain(heading)
-    return bool(_TIME_HEADING.fullmatch(word)) or (word in UNITS and word not in words("s m w d mo mn"))
-
-
-def heading_unit(heading: str) -> str:
-    found = _TIME_HEADING.fullmatch(word := plain(heading))
-    return UNITS.get((found[1] or "") if found else word, "")
+_CLOCK = re.compile(r"(\d+)(?::([0-5]\d)(?::([0-5]\d))?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?| ?h$)?")
+_MOST_MONTHS = 36  # that anyone writes as 36m
 
 
 def to_float(number: str) -> float:
@@ -59,8 +40,7 @@ def parse_time(cell: str) -> Time | None:
     text = cell.lower().replace("\u2212", "-")
     if cell in MISSING or plain(text) in _STEADY:
         return np.nan, ""
-    if clock := _CLOCK.fullmatch(text):
-        return int(clock[1]) * 60 + int(clock[2]) + int(clock[3] or 0) / 60, "min"
+    text = _CLOCK.sub(_in_minutes, re.sub(r"(?<=\d)_(?=\d)", ".", text))
     start = _START.match(text)
     assert start  # everything in the pattern is optional
     parts, at = [], start.end()
@@ -73,14 +53,37 @@ def parse_time(cell: str) -> Time | None:
         parts[1] = parts[1][0], "min"
     if len(parts) > 1 and not all(unit for _, unit in parts):
         return None
-    numbers, unit = in_one_unit(parts, "")
-    return (-1 if start[2] == "-" else 1) * float(numbers.sum()), unit
+    sign = -1 if start[2] == "-" else 1
+    if len(parts) == 1:
+        return sign * parts[0][0], parts[0][1]
+    numbers, unit = in_one_unit(
+        [(number, unit.replace("m", "min", unit == "m")) for number, unit in parts], ""
+    )
+    return sign * float(numbers.sum()), unit
+
+
+def _in_minutes(clock: re.Match[str]) -> str:
+    hours = int(clock[1]) % 12 + 12 * (clock[4] == "p") if clock[4] else int(clock[1])
+    return f"{hours * 60 + int(clock[2] or 0) + int(clock[3] or 0) / 60}min"
+
+
+def are_clock_times(cells: Collection[str]) -> bool:
+    """Whether all could be times of day: 08:00, 8 pm or 0800."""
+    given = {cell.lower() for cell in set(cells) - MISSING}
+    if any(cell.startswith("0") for cell in given) and all(re.fullmatch(r"[0-2]\d[0-5]\d", c) for c in given):
+        return max(given) < "2400"
+    return bool(given) and all((clock := _CLOCK.fullmatch(cell)) and int(clock[1]) < 24 for cell in given)
 
 
 def in_one_unit(times: Sequence[Time], place: str) -> tuple[Floats, str]:
     """Convert to the smallest unit in use, so that whole numbers stay whole."""
+    if any(unit == "m" for _, unit in times):
+        meant = _minutes_or_months(list(dict.fromkeys(times)), place)
+        times = [(number, meant if unit == "m" else unit) for number, unit in times]
     numbers = np.array([number for number, _ in times], float)
-    units = {unit for number, unit in times if unit and number} or {unit for _, unit in times if unit}
+    units = {unit for number, unit in times if unit and abs(number) > 0} or {
+        unit for _, unit in times if unit
+    }
     if len(units) <= 1:
         return numbers, next(iter(units), "")
     if bare := [number for number, unit in times if not unit and abs(number) > 0]:
@@ -90,29 +93,19 @@ def in_one_unit(times: Sequence[Time], place: str) -> tuple[Floats, str]:
     return np.round(numbers * factors, 9), smallest
 
 
-def read_times(
-    cells: Sequence[str], units: Sequence[str], samples: Sequence[str], place: str
-) -> tuple[Floats, str]:
-    """Return a column's times and their unit. ``units`` says, for each cell, what a bare number is in."""
-    parsed = {cell: parse_time(cell) for cell in set(cells)}
-    if all(time is None or np.isnan(time[0]) for time in parsed.values()):
-        parsed |= _hours_since_first([cell for cell, time in parsed.items() if time is None])
-    times = []
-    for cell, unit, sample in zip(cells, units, samples, strict=True):
-        if (time := parsed[cell]) is None or np.isinf(time[0]):
-            raise InputError(
-                f"{place}, sample {sample!r}: {cell[:40]!r} is not a time. Write a number, with or without"
-                " a unit (30, 0.5h, day 2), or nothing for a steady state; or give --time-column none."
-            )
-        times.append((time[0], time[1] or unit))
-    return in_one_unit(times, place)
-
-
-def _hours_since_first(cells: list[str]) -> dict[str, Time]:
-    """Read dates of the one spelling that cannot be mistaken, 2024-03-01 08:30."""
-    try:
-        dates = {cell: datetime.fromisoformat(cell) for cell in cells}
-        first = min(dates.values())
-    except TypeError, ValueError:
-        return {}
-    return {cell: ((date - first).total_seconds() / 3600, "h") for cell, date in dates.items()}
+def _minutes_or_months(times: list[Time], place: str) -> str:
+    """Beside hours, 3m is minutes, and beside weeks it is months. Otherwise the order of the rows tells."""
+    others = {unit for number, unit in times if abs(number) > 0} - {"m", ""}
+    short, long = others & {"s", "h"}, others & {"weeks", "months", "years"}
+    largest = max(number for number, unit in times if unit == "m")
+    if not others or largest > _MOST_MONTHS or (short and not long):
+        return "min"
+    if (long and not short) or "min" in others:
+        return "months"
+    for meant in ("min", "months"):
+        seconds = [number * _SECONDS[meant if unit == "m" else unit] for number, unit in times if unit]
+        if seconds == sorted(seconds):
+            return meant
+    raise InputError(
+        f"{place}: {largest:g}m may be minutes or months. Write {largest:g}min or {largest:g}mo."
+    )

@@ -9,9 +9,11 @@ import pandas as pd
 
 from grnkit.core import STIMULUS_PREFIX, Floats, InputError, natural_key, positions, some
 from grnkit.core.plateaus import STEADY_WEIGHT, plateau_weights
-from grnkit.io.grid import Grid
 from grnkit.io.headings import plain
-from grnkit.io.measured import Measured, repeated
+from grnkit.io.options import ReadOptions
+from grnkit.io.readers import table
+from grnkit.io.readers.reader import Measurements, repeated
+from grnkit.io.tables.grid import Grid
 from grnkit.io.tables.table import TextTable
 
 # Double knockouts are there to be predicted, and their list gives regulators away, so they are never read.
@@ -40,14 +42,24 @@ def dream_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if _word(path) and not path.name.startswith("."))
 
 
-def is_dream_file(table: TextTable) -> bool:
+def recognises(path: Path) -> bool:
     """Anyone may call a file timeseries.tsv, so its genes must be G1, G2 and so on too."""
-    genes = [heading for heading in table.header if plain(heading) not in ("", "time", "strain")]
-    named = _word(Path(table.name)) is not None
-    return named and bool(table.header[0]) and all(re.fullmatch(r"G\d+", gene) for gene in genes)
+    if path.is_dir() or not _word(path):
+        return path.is_dir() and bool(dream_files(path))
+    header = TextTable.find(path, "data").header
+    genes = [heading for heading in header if plain(heading) not in ("", "time", "strain")]
+    return bool(header[0]) and all(re.fullmatch(r"G\d+", gene) for gene in genes)
 
 
-def read_dream(paths: Sequence[Path], name: str, decimal: str | None = None) -> Measured:
+def read(path: Path, options: ReadOptions) -> Measurements | Grid | pd.DataFrame:
+    if path.is_dir():
+        return _read_files(dream_files(path), str(path), options.decimal)
+    if options.samples is not None or options.genes == "rows":  # the user's word outranks the challenge's
+        return table.read(path, options)
+    return _read_files([path], str(path), options.decimal)
+
+
+def _read_files(paths: Sequence[Path], name: str, decimal: str | None) -> Measurements:
     words = {path: _word(path) or "" for path in paths}
     if twice := repeated([_KINDS[word] for word in words.values()]):
         rivals = [path.name for path, word in words.items() if _KINDS[word] == twice[0]]
@@ -77,14 +89,14 @@ def read_dream(paths: Sequence[Path], name: str, decimal: str | None = None) -> 
             sheet[kind] = mutants or _mutants(values, genes, own, path)
         parts[kind] = sheet, values
     sheet = pd.concat([sheet for sheet, _ in parts.values()], ignore_index=True)
-    return Measured(
+    return Measurements(
         name=name,
         values=np.vstack([values for _, values in parts.values()]),
         genes=genes,
         samples=list(sheet.pop("sample")),
         columns=dict(sheet.items()),
         scale="linear",
-        by_design=True,
+        benchmark=True,
         sources=[str(path) for path in paths],
     )
 

@@ -1,14 +1,22 @@
 """GCT 1.2 and 1.3, whose second line says how many rows and columns are annotation."""
 
+from pathlib import Path
+
 import attrs
 
 from grnkit.core import InputError
-from grnkit.io.grid import Grid
-from grnkit.io.measured import Measured, other_names
-from grnkit.io.tables.table import TextTable
+from grnkit.io.options import ReadOptions
+from grnkit.io.readers.reader import Measurements, other_names
+from grnkit.io.tables.grid import Grid
+from grnkit.io.tables.table import TextTable, first_bytes
 
 
-def read_gct(table: TextTable, decimal: str | None) -> Measured:
+def recognises(path: Path) -> bool:
+    return first_bytes(path).startswith((b"#1.2", b"#1.3"))
+
+
+def read(path: Path, options: ReadOptions) -> Measurements:
+    table = TextTable.find(path, "data")
     lines = table.rows(range(2, 200))
     rows = [(line, row) for line, row in lines if any(row)]
     sizes = [cell for cell in rows[0][1] if cell]
@@ -27,7 +35,7 @@ def read_gct(table: TextTable, decimal: str | None) -> Measured:
         head=[row for _, row in rows[2 + about_samples :][:10]],
         body_line=rows[1 + about_samples][0] + 1,
     )
-    grid = Grid.read(body, decimal)
+    grid = Grid.read(body, options.decimal)
     if grid.numbers.shape != (samples, genes):
         raise InputError(
             f"{table.name} promises {genes:,} genes and {samples:,} samples, but holds"
@@ -40,7 +48,7 @@ def read_gct(table: TextTable, decimal: str | None) -> Measured:
     facts = {
         row[0]: (row + [""] * len(header))[first : first + samples] for _, row in rows[2 : 2 + about_samples]
     }
-    return Measured(
+    return Measurements(
         name=table.name,
         values=grid.numbers,
         genes=names,

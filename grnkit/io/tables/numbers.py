@@ -10,7 +10,7 @@ from grnkit.core import Bools, Floats, InputError
 
 MISSING = frozenset(
     spelling
-    for word in ("", "NA", "N/A", "NaN", "null", "None", "#N/A", "<NA>")
+    for word in ("", "NA", "N/A", "NaN", "null", "None", "#N/A", "<NA>", "Undetermined")
     for spelling in (word, word.lower(), word.upper())
 )
 _MANY = 20
@@ -54,11 +54,19 @@ def decimal_mark(cells: Sequence[str], place: str, separator: str = "\t") -> str
     """Return the decimal mark of these cells, or ask for it if 1,234 could be either of two numbers."""
     if mark := evident_mark(cells):
         return mark
-    foreign = ".," if separator == ";" else ","  # semicolons come from countries that write 1.234 for 1234
+    if not any("." in cell or "," in cell for cell in cells):
+        return "."
+    numbers = [cell for cell in cells if is_number(cell)]
+    # Among many whole numbers of three digits and none of four, a mark before three digits parts thousands.
+    whole = {cell for cell in numbers if cell.isdecimal()}
+    marks = {mark for mark in ".," if any(mark in cell for cell in numbers)}
+    if len(marks) == 1 and sum(len(cell) == 3 for cell in whole) >= _MANY / 2 and max(map(len, whole)) == 3:
+        return "," if marks == {"."} else "."
+    # Semicolons come from countries that write 1.234 for 1234, and so may counts with a few such numbers.
+    foreign = ".," if separator == ";" or len(whole) >= _MANY else ","
     doubtful = [cell for mark in foreign for cell in cells if mark in cell and is_number(cell)]
     if not doubtful:
         return "."
-    numbers = [cell for cell in cells if is_number(cell)]
     for mark in foreign:  # a mark in every one of many numbers does not part thousands
         if all(mark in cell for cell in numbers) and (
             len(numbers) >= _MANY or (separator, mark) == (";", ",")

@@ -1,57 +1,44 @@
-"""Open a text file, a worksheet or a table in memory as lines of text."""
+"""Open a text file, a pipe, a worksheet, a Parquet file or a table in memory as lines of text."""
 
+import atexit
 import csv
+import importlib
 import io
 import lzma
-import re
+import shutil
+import sys
 import tarfile
-import warnings
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 import pandas as pd
-from pandas.io.common import get_handle
+from charset_normalizer import from_bytes
+from xopen import xopen
 
 from grnkit.core import InputError, did_you_mean
-from grnkit.io.limits import MAX_LINE
+from grnkit.io.headings import WORKSHEET_TITLES
+from grnkit.io.limits import BYTES_PER_VALUE, MAX_LINE, require_memory
+from grnkit.io.tables.numbers import as_cell, is_number
 
 type Opener = Callable[[], AbstractContextManager[IO[str]]]
-_OTHER_PROGRAMS = (
-    ".xls",
-    ".ods",
-    ".numbers",
-    ".rds",
-    ".rda",
-    ".rdata",
-    ".loom",
-    ".h5",
-    ".mat",
-    ".parquet",
-    ".mtx",
-)
-_WORKSHEET_TITLES = {
-    "sample sheet": re.compile("sample|design|meta|coldata", re.IGNORECASE),
-    "regulators": re.compile("regulator|^tfs?$", re.IGNORECASE),
-    "no table": re.compile("read.?me|legend|note|content|description|cover|info", re.IGNORECASE),
-}
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_OTHER_PROGRAMS = (".numbers", ".rds", ".rda", ".rdata", ".mat", ".loom", ".h5", ".h5ad", ".h5seurat")
 _DAMAGED = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel saves
+_ENCODING_SAMPLE = 1 << 24  # bytes
+_NOT_ASCII = bytes(range(128, 256))
+HDF5, _PARQUET, _ZIP, _OLD_EXCEL = b"\x89HDF", b"PAR1\x15", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 def is_path(source: object) -> bool:
     return isinstance(source, str | Path)
-
-
-def is_workbook(path: Path) -> bool:
-    return path.suffix.lower() in (".xlsx", ".xlsm")
-
-
-def is_text_file(path: Path) -> bool:
-    return path.is_file() and not is_workbook(path) and path.suffix.lower() not in _OTHER_PROGRAMS
 
 
 def name_of(source: object, role: str) -> str:
@@ -59,37 +46,124 @@ def name_of(source: object, role: str) -> str:
     return str(source) if is_path(source) else f"the {role}"
 
 
+def signature(path: Path, size: int = 4) -> bytes:
+    """Return a file's first bytes. They tell its format even if its name does not, as a pipe's cannot."""
+    with reporting_damage(path), path.open("rb") as file:
+        return file.read(size)
+
+
+def is_workbook(path: Path) -> bool:
+    if signature(path) != _ZIP:
+        return signature(path) == _OLD_EXCEL  # many instruments write plain text, and call it .xls
+    with reporting_damage(path), zipfile.ZipFile(path) as archive:
+        return path.suffix.lower() in _WORKBOOKS or "xl/workbook.xml" in archive.namelist()
+
+
+def is_parquet(path: Path) -> bool:
+    return path.suffix.lower() == ".parquet" or signature(path, len(_PARQUET)) == _PARQUET
+
+
+def optional(module: str, extra: str, path: Path) -> Any:
+    """Import a library that only some formats need."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise InputError(f'{path}: this format needs {module}: pip install ".[{extra}]".') from error
+
+
+@contextmanager
+def reporting_damage(path: Path, format_name: str = "") -> Iterator[None]:
+    """Blame the file for a failure. With a format's name, for any: its library can fail anywhere."""
+    try:
+        yield
+    except InputError, MemoryError:
+        raise
+    except Exception as error:
+        if not format_name and not isinstance(error, (OSError, *_DAMAGED)):
+            raise
+        cause = str(getattr(error, "strerror", None) or error).rstrip(".")
+        raise InputError(f"{path} cannot be read{format_name and f' as {format_name}'}: {cause}.") from error
+
+
+def on_disk(source: str | Path) -> Path:
+    """Return a path that can be read more than once. What comes from a pipe, or ``-``, is kept till exit."""
+    path, is_stdin = Path(source).expanduser(), str(source) == "-"
+    if not is_stdin and not path.exists():
+        raise InputError(f"{source}: there is no such file.")
+    if not is_stdin and not path.is_fifo():
+        return path
+    folder = tempfile.mkdtemp(prefix="grnkit-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    copy = Path(folder, "standard input" if is_stdin else path.name)
+    with reporting_damage(path), ExitStack() as files:
+        pipe = sys.stdin.buffer if is_stdin else files.enter_context(path.open("rb"))
+        shutil.copyfileobj(pipe, files.enter_context(copy.open("wb")))
+    return copy
+
+
 def opener(source: Any, role: str = "", worksheet: str | None = None) -> tuple[Opener, tuple[str, ...]]:
     """Return a way to open the source as often as needed, and notes on the choice of worksheet."""
     if not is_path(source):
         return partial(io.StringIO, _frame_text(pd.DataFrame(source)), newline=""), ()
-    path = Path(source).expanduser()
+    path = on_disk(source)
     if not path.is_file():
-        cause = "this is a folder or a pipe, not a file" if path.exists() else "there is no such file"
-        raise InputError(f"{source}: {cause}.")
+        raise InputError(f"{source}: this is a folder or a device, not a file.")
     if path.suffix.lower() in _OTHER_PROGRAMS:
-        raise InputError(
-            f"{path}: {path.suffix} files cannot be read. Save it as .csv, .tsv, .xlsx or .h5ad."
-        )
-    if not is_workbook(path):
-        return partial(open_text, path), ()
-    text, notes = _worksheet_text(path, role, worksheet)
-    return partial(io.StringIO, text, newline=""), notes
+        raise InputError(f"{path} cannot be read as a table. Save it as .csv, .tsv or .xlsx.")
+    if is_parquet(path):
+        return opener(read_parquet(path))
+    if is_workbook(path) or path.suffix.lower() == ".xlsx":
+        text, notes = _worksheet_text(path, role, worksheet)
+        return partial(io.StringIO, text, newline=""), notes
+    return partial(open_text, path, _encoding(path)), ()
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[IO[str]]:
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file that may be compressed, or be the only file of an archive."""
+    with reporting_damage(path), ExitStack() as files:
+        if signature(path) == _ZIP or path.suffix.lower() == ".zip":
+            archive = files.enter_context(zipfile.ZipFile(path))
+            names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
+            yield files.enter_context(archive.open(_only_member(names, path)))
+        elif ".tar" in path.suffixes or path.suffix == ".tgz":
+            tar = files.enter_context(tarfile.open(path))
+            member = _only_member([member.name for member in tar if member.isfile()], path)
+            yield tar.extractfile(member) or io.BytesIO()
+        else:
+            yield files.enter_context(xopen(path, "rb", threads=0))
+
+
+def _only_member(names: list[str], path: Path) -> str:
+    if len(names) != 1:
+        raise InputError(f"{path} holds {len(names):,} files. Unpack it, and give one of them or the folder.")
+    return names[0]
+
+
+def _encoding(path: Path) -> str:
+    with open_bytes(path) as file:
+        start = file.read(_ENCODING_SAMPLE)
+    if len(start) == _ENCODING_SAMPLE:
+        start = start.rstrip(_NOT_ASCII)  # not to end within a character
+    # A table is no prose, so the library's test of how text looks is turned off.
+    found = from_bytes(
+        start, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if found is None:
+        raise InputError(f'{path} is not text. Save it as a table (in Excel, "CSV UTF-8").')
+    return found.encoding.replace("utf_8", "utf_8_sig")
+
+
+@contextmanager
+def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
     try:
-        try:
-            handles = get_handle(path.resolve(), "r", encoding="utf-8-sig", compression="infer")
-        except (ImportError, ValueError) as error:  # an archive of several files, or an unknown compression
-            raise InputError(f"{path}: {error}") from error
-        with handles:
-            yield handles.handle
+        with (
+            open_bytes(path) as file,
+            io.TextIOWrapper(file, encoding or _encoding(path), newline="") as text,
+        ):
+            yield text
     except UnicodeDecodeError as error:
-        raise InputError(f'{path} is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").') from error
-    except (OSError, *_DAMAGED) as error:
-        raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
+        raise InputError(f'{path} mixes text encodings. Save it as UTF-8 (in Excel, "CSV UTF-8").') from error
 
 
 def lines_of(handle: IO[str], name: str) -> Iterator[str]:
@@ -97,7 +171,7 @@ def lines_of(handle: IO[str], name: str) -> Iterator[str]:
         if len(line) == MAX_LINE:
             raise InputError(f"{name}: a line may have {MAX_LINE:,} characters at most.")
         if "\0" in line:
-            raise InputError(f"{name} is not UTF-8 text: it holds NUL bytes.")
+            raise InputError(f"{name} is not text: it holds NUL bytes.")
         yield line
 
 
@@ -107,42 +181,56 @@ def _frame_text(frame: pd.DataFrame) -> str:
     return frame.to_csv(sep="\t", index=named_rows, header=not unnamed_columns, quoting=csv.QUOTE_ALL)
 
 
+def read_parquet(path: Path) -> pd.DataFrame:
+    parquet = optional("pyarrow.parquet", "parquet", path)
+    with reporting_damage(path, "Parquet"), parquet.ParquetFile(path) as file:
+        size = file.metadata.num_rows * file.metadata.num_columns
+        require_memory(BYTES_PER_VALUE * size, str(path), "Save sparse data as .h5ad.")
+        return file.read().to_pandas()
+
+
 def import_openpyxl(path: Path) -> Any:
-    try:
-        import openpyxl
-    except ImportError as error:
-        raise InputError(f'{path}: Excel files need openpyxl: pip install ".[excel]".') from error
-    return openpyxl
-
-
-def _unfitness(sheet: Any, role: str) -> tuple[bool, bool, bool]:
-    """Prefer a worksheet whose title names the role, then one whose title names no other, then a wide one."""
-    named = [what for what, title in _WORKSHEET_TITLES.items() if title.search(sheet.title)]
-    sheet.reset_dimensions()  # some programs state them wrongly
-    rows = sheet.iter_rows(max_row=30, values_only=True)
-    return role not in named, bool(named), sum(len(row) - row.count(None) > 1 for row in rows) < 2
+    return optional("openpyxl", "excel", path)
 
 
 def _worksheet_text(path: Path, role: str, worksheet: str | None) -> tuple[str, tuple[str, ...]]:
-    openpyxl = import_openpyxl(path)
+    calamine = optional("python_calamine", "excel", path)
+    with reporting_damage(path, "a workbook"), path.open("rb") as file:
+        book = calamine.CalamineWorkbook.from_filelike(file)
+        titles = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
+        if worksheet is not None and worksheet not in titles:
+            raise InputError(f"{path} has no worksheet {worksheet!r}.{did_you_mean(worksheet, titles)}")
+        load = partial(book.get_sheet_by_name, load_merged_cells=False)
+        if len(titles) > 1 and worksheet is None:
+            worksheet = min(
+                titles, key=lambda title: _unfitness(title, load(title).to_python(nrows=60), role)
+            )
+        chosen = worksheet or titles[0]
+        rows = load(chosen).to_python(skip_empty_area=False, preserve_errors=True)
     text = io.StringIO()
-    try:
-        with path.open("rb") as file, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions, which hold no data
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            sheets = {sheet.title: sheet for sheet in book.worksheets if sheet.sheet_state == "visible"}
-            if worksheet is not None and worksheet not in sheets:
-                raise InputError(f"{path} has no worksheet {worksheet!r}.{did_you_mean(worksheet, sheets)}")
-            chosen = worksheet or min(sheets, key=lambda title: _unfitness(sheets[title], role))
-            sheets[chosen].reset_dimensions()  # some programs state them wrongly
-            rows = list(sheets[chosen].iter_rows(values_only=True))
-    except InputError:
-        raise
-    except Exception as error:  # a damaged workbook can fail anywhere in the zip or XML reader
-        raise InputError(f"{path} cannot be read as an Excel workbook: {error}") from error
-    width = max(map(len, rows), default=0)
     csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL).writerows(
-        (*row, *[None] * (width - len(row))) for row in rows
+        map(_worksheet_cell, row) for row in rows
     )
-    others = ", ".join(title for title in sheets if title != chosen)
-    return text.getvalue(), (f"{path.name}: read worksheet {chosen!r}, not {others}.",) if others else ()
+    others = ", ".join(title for title in titles if title != chosen)
+    advice = " --layer chooses another." if role == "data" else ""
+    notes = (f"{path.name}: read worksheet {chosen!r}, not {others}.{advice}",) if others else ()
+    return text.getvalue(), notes
+
+
+def _unfitness(title: str, rows: list[list[Any]], role: str) -> tuple[bool, ...]:
+    """Prefer a worksheet whose title names the role, then one whose title names no other, then a wide one."""
+    named = [what for what, pattern in WORKSHEET_TITLES.items() if pattern.search(title)]
+    wide = sum(len(row) - row.count("") > 1 for row in rows) >= 2
+    numbers = [sum(is_number(as_cell(cell)) for cell in row[:20]) for row in rows]
+    filled = sum(len(row[:20]) - row[:20].count("") for row in rows)
+    no_values = role == "data" and sum(count > 1 for count in numbers) < 2
+    mostly_text = role == "data" and sum(numbers) < filled / 2
+    return no_values, role not in named, bool(named), mostly_text, not wide
+
+
+def _worksheet_cell(cell: Any) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    if isinstance(cell, timedelta):
+        return f"{cell.total_seconds() / 60:.10g} min"
+    return str(getattr(cell, "value", cell))  # an error, such as #DIV/0!, keeps its text

@@ -7,6 +7,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import chain
+from pathlib import Path
 from typing import Any, Self
 
 import attrs
@@ -15,7 +16,7 @@ import pandas as pd
 from grnkit.core import InputError
 from grnkit.io.limits import MAX_SAMPLES
 from grnkit.io.tables.numbers import is_number
-from grnkit.io.tables.opening import Opener, lines_of, name_of, opener
+from grnkit.io.tables.opening import Opener, is_workbook, lines_of, name_of, open_bytes, opener
 
 _COMMENT = ("#", "!", "^", '"#', '"!')
 _HEAD_LINES, _HEAD_CHARACTERS, _FEWEST_HEAD_LINES = 100, 100_000, 12
@@ -92,6 +93,10 @@ class TextTable:
             notes=notes,
         )
 
+    def with_header(self, header: list[str]) -> Self:
+        """Give headings to a table that has none, so that its first row is data."""
+        return attrs.evolve(self, header=header, head=[self.header, *self.head], body_line=self.first_line)
+
     def body(self, **reading: Any) -> pd.DataFrame:
         """Return the rows below the header by ``pandas.read_csv``, indexed by line, with numbered columns."""
         with self.open() as handle, warnings.catch_warnings():
@@ -161,6 +166,14 @@ class TextTable:
         if "EOF inside string" in failure:
             return f"{self.name}: a quotation mark is opened and never closed."
         return f"{self.name} cannot be read as a table: {failure.strip()}"
+
+
+def first_bytes(path: Path) -> bytes:
+    """Return how a text begins, in lower case and whatever its encoding, to tell its format by."""
+    if not path.is_file() or is_workbook(path):
+        return b""
+    with open_bytes(path) as file:
+        return file.read(4096).replace(b"\0", b"").lstrip(b'\xef\xbb\xbf\xff\xfe" \r\n').lower()
 
 
 def _first_lines(lines: Iterator[str]) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:

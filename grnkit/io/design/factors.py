@@ -1,0 +1,89 @@
+"""Account for the columns of a sheet whose headings are unknown, so that unlike samples are never pooled."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from grnkit.io.design.roles import Roles
+from grnkit.io.design.sheet import Sheet
+from grnkit.io.headings import HARMLESS, UNPERTURBED, plain
+
+MOST_REPLICATES = 12  # with more steady states to a condition, they are a population: patients, cells
+_COUNTING = re.compile(r"(r|rep)?[1-9]", re.IGNORECASE)
+
+
+def condition_option(headings: Sequence[str]) -> str:
+    return " ".join(f"--condition-column {shlex.quote(heading)}" for heading in headings or ["none"])
+
+
+def with_unnamed_conditions(
+    sheet: Sheet, roles: Roles, candidates: Sequence[str], notes: list[str], *, only_warn: bool
+) -> Roles:
+    """Add each unknown column that tells apart samples which would otherwise pass for replicates."""
+    acted = [] if roles.time else [*roles.perturbations.values(), *roles.stimuli.values()]
+    if roles.pseudotime or not (roles.conditions or (roles.time and not roles.series)):
+        return roles  # each series or steady state stands by itself already
+    if (
+        not roles.time
+        and np.median(list(Counter(sheet.groups(roles.conditions + acted)).values())) > MOST_REPLICATES
+    ):
+        return roles
+    doubtful = []
+    for heading in sorted(set(candidates) - set(roles.by_heading()), key=plain):
+        state = [*roles.conditions, *acted, *filter(None, [roles.time, roles.day])]
+        if HARMLESS.search(plain(heading)) or not _could_be_factor(sheet, heading, roles, state):
+            continue
+        if not only_warn and _is_factor(sheet, heading, roles, state):
+            roles = attrs.evolve(roles, conditions=[*roles.conditions, heading])
+        elif _has_replicates(sheet, [heading, *state]) or not (
+            roles.replicate or roles.series or _counts(sheet, heading)
+        ):
+            doubtful.append(heading)
+    if doubtful:
+        notes.append(
+            f"Samples that count as replicates differ in {', '.join(map(repr, doubtful))}. If that is part of"
+            f" the design, give {condition_option([*roles.conditions, *doubtful])}."
+        )
+    return roles
+
+
+def _could_be_factor(sheet: Sheet, heading: str, roles: Roles, state: list[str]) -> bool:
+    """A factor's levels recur, and last through a course. An id or a measurement does neither."""
+    levels = set(sheet.labels(heading))
+    if len(levels) > max(2, sheet.size / 2) or not sheet.splits(heading, state):
+        return False
+    if roles.series and sheet.splits(heading, [roles.series]):
+        return False
+    if roles.time is None:
+        return True
+    spans = Counter(
+        level for level, *_ in set(sheet.groups([heading, *filter(None, [roles.time, roles.day])]))
+    )
+    return sum(span > 1 for span in spans.values()) >= max(2, len(spans) - 1)  # one may be time 0's own
+
+
+def _is_factor(sheet: Sheet, heading: str, roles: Roles, state: list[str]) -> bool:
+    if {plain(level) for level in sheet.labels(heading)} & (UNPERTURBED - {"", "na", "nan"}):
+        return True  # some samples are controls
+    labelled = [roles.batch] if roles.batch else []
+    # Replicate numbers that recur vouch for the samples. Ids that never do, such as a mouse's, cannot.
+    if roles.replicate and any(sheet.splits(column, [roles.replicate]) for column in state):
+        labelled.append(roles.replicate)
+    elif _counts(sheet, heading):
+        return False
+    if not sheet.splits(heading, state + labelled):
+        return False
+    is_course = roles.time is not None and roles.series is None
+    return is_course or roles.replicate in labelled or _has_replicates(sheet, [heading, *state])
+
+
+def _counts(sheet: Sheet, heading: str) -> bool:
+    return all(_COUNTING.fullmatch(level) for level in set(sheet.labels(heading)))
+
+
+def _has_replicates(sheet: Sheet, state: list[str]) -> bool:
+    return len(set(sheet.groups(state))) <= 0.75 * sheet.size

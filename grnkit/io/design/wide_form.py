@@ -1,0 +1,273 @@
+"""Understand a table: which way round it is, and which of its rows and columns are genes and samples."""
+
+import shlex
+
+import numpy as np
+
+from grnkit.core import InputError, some
+from grnkit.io import headings
+from grnkit.io.design.long_form import from_long_form
+from grnkit.io.design.orientation import Clues, genes_side
+from grnkit.io.design.sample_columns import require_alike, sample_columns
+from grnkit.io.design.sample_names import are_serial_numbers, design_in
+from grnkit.io.design.sheet import Sheet, excluded
+from grnkit.io.headings import describes_samples, is_time_heading, plain, sums_up, words
+from grnkit.io.options import ReadOptions
+from grnkit.io.readers.reader import Measurements, other_names, repeated
+from grnkit.io.tables.grid import Grid, Side
+from grnkit.io.tables.numbers import MISSING, evident_mark, is_number, parse_numbers
+
+
+def from_grid(grid: Grid, options: ReadOptions, clues: Clues) -> Measurements:
+    measured = from_long_form(grid, options, has_sheet=clues.sheet is not None)
+    measured = measured or _from_wide_form(grid, options, clues)
+    measured.name, measured.scale = grid.name, grid.scale
+    measured.notes[:0] = grid.notes
+    return measured
+
+
+def _from_wide_form(grid: Grid, options: ReadOptions, clues: Clues) -> Measurements:
+    notes = []
+    if grid.maybe_names and not grid.text and _first_column_names_rows(grid):
+        grid = grid.with_first_as_names()
+    side = options.genes or ("rows" if options.gene_column else None)
+    if grid.usual_side == "columns" and grid.headings[:3] == ["0", "1", "2"][: len(grid.headings)]:
+        side = side or "columns"  # pandas numbers a DataFrame's unnamed columns, and those are no times
+    has_header = grid.usual_side is not None or _has_header(grid, clues)
+    if not has_header:
+        grid = _without_header(grid, side, clues)
+        side = "rows"
+        notes.append("The table has no header, so its samples have no names.")
+    if side is None and (found := _settled(grid, clues)):
+        side = found[0]
+        if side != grid.usual_side and grid.text and clues.sheet is None:
+            notes.append(f"Genes are in {side}, going by {found[1]}.")
+    side = side or grid.usual_side
+    if side is None:
+        rows = _naming(grid, headings.NAMING)[1] if grid.text else grid.maybe_names or []
+        sample_columns(grid, (), None)  # one sample's file is refused as that
+        raise InputError(
+            f"{grid.name}: nothing says whether the genes are the rows ({some(rows, 3)}) or the columns"
+            f" ({some(grid.headings, 3)}). Give --genes rows or --genes columns."
+        )
+    measured = _genes_in_rows(grid, options, clues) if side == "rows" else _genes_in_columns(grid)
+    _move_design_out(measured)
+    if side == "rows" and clues.sheet is None and options.values is None and grid.usual_side != "columns":
+        names = measured.samples or []
+        kept = ~np.logical_or.reduce([np.zeros(len(names), bool), *excluded(names, options.exclude).values()])
+        require_alike(
+            measured.values if kept.all() else measured.values[kept],
+            np.array(names)[kept].tolist(),
+            grid.name,
+        )
+    measured.samples = measured.samples if has_header else None
+    measured.notes[:0] = notes
+    return measured
+
+
+def _settled(grid: Grid, clues: Clues) -> tuple[Side, str] | None:
+    has_statistics = any(map(headings.is_statistic, grid.headings[-20:]))  # then t is no time
+    if not has_statistics and any(_is_time(grid, at) for at in {0, len(grid.headings) - 1}):
+        return "columns", "the time column"
+    if not grid.text and not grid.maybe_names:
+        return "columns", "the rows having no names"
+    if not grid.text:
+        return genes_side(grid.maybe_names or [], grid.headings[1:], [], clues)
+    if not (
+        found := genes_side(
+            _naming(grid, headings.NAMING)[1], grid.headings, [h for h, _ in grid.text], clues
+        )
+    ):
+        columns = [heading for heading in grid.headings if plain(heading) not in headings.GENE_ANNOTATION]
+        if any(is_time_heading(heading) and describes_samples(heading) for heading in grid.headings):
+            return "columns", "the time column"
+        if len(columns) < len(grid.headings) and columns and (design := design_in(columns)) and design.times:
+            return "rows", "the samples' names"
+    return found
+
+
+def _first_column_names_rows(grid: Grid) -> bool:
+    """Distinct whole numbers beside fractions, or counting up, are ids and not a gene's values."""
+    first, rest = grid.numbers[0], grid.numbers[1:50]
+    if describes_samples(grid.headings[0]) or _is_time(grid, 0) or len(first) < 4 or not len(rest):
+        return False
+    return bool((np.diff(first) == 1).all() or (np.nan_to_num(rest) % 1 != 0).any(axis=1).all())
+
+
+def _is_time(grid: Grid, at: int) -> bool:
+    """A short heading such as h or T is also a gene's name, so its values must look planned."""
+    heading, values = grid.headings[at], grid.numbers[at]
+    if not is_time_heading(heading) or describes_samples(heading):
+        return is_time_heading(heading)
+    distinct, counts = np.unique(values, return_counts=True)
+    if len(distinct) < 2 or np.isnan(values).any():
+        return False
+    in_order = (np.diff(values) >= 0).all() or (values[1:][np.diff(values) <= 0] == distinct[0]).all()
+    among_fractions = (np.nan_to_num(grid.numbers[:50]) % 1 != 0).any()
+    return bool(
+        (in_order and (counts.max() <= len(values) / 2 or counts.max() == counts.min()))
+        or (among_fractions and counts.min() > 1 and counts.max() <= len(values) / 2)
+    )
+
+
+def _has_header(grid: Grid, clues: Clues) -> bool:
+    """A first row of numbers is data, unless they are times or ids, or follow a known heading."""
+    cells = [heading for heading in grid.headings if heading not in MISSING]
+    if not cells or not all(map(is_number, cells)) or any(plain(h) in headings.NAMING for h, _ in grid.text):
+        return True
+    if any(set(cells) <= set(names) for names in clues.sample_names()):
+        return True
+    if len(cells) < len(grid.headings) or any(headings.GENE_NAMES.fullmatch(h) for h, _ in grid.text):
+        return False
+    if (
+        all(map(str.isdecimal, cells))
+        and grid.text
+        and np.mean(np.nan_to_num(grid.numbers[:, :50]) % 1 != 0) > 0.8
+        and any(map(int, cells))
+    ):
+        return True
+    numbers = parse_numbers(cells, evident_mark(cells) or ".")[0]
+    starts = np.count_nonzero(numbers == numbers.min())
+    planned = len(numbers) >= 3 and np.count_nonzero(np.diff(numbers) < 0) < starts
+    return bool(planned and (numbers[0] == 0 or not (numbers * 4 % 1).any()) and design_in(cells))
+
+
+def _without_header(grid: Grid, side: Side | None, clues: Clues) -> Grid:
+    if not grid.text or side == "columns":
+        raise InputError(
+            f"{grid.name} seems to have no header: its first row holds {some(grid.headings, 3)}. Add a row"
+            " that names the columns, with `gene` or `sample` above the names."
+        )
+    if len(grid.headings) == 1 or grid.text[0][0] == "N_unmapped":
+        raise InputError(f"{grid.name} holds one sample. Give --data the folder that has a file for each.")
+    # With no header only the rows have names, so only they can be the genes.
+    names = grid.text[0][1]
+    found = genes_side(names, [], [], clues)
+    if side is None and (found is None or found[0] != "rows"):
+        raise InputError(
+            f"{grid.name} seems to have no header: its first row holds {some(grid.headings, 3)}. If its rows"
+            f" ({some(names, 3)}) are genes, give --genes rows. Otherwise add a row that names the columns."
+        )
+    return grid.with_header_as_data()
+
+
+def _naming(grid: Grid, *kinds: frozenset[str]) -> tuple[str, list[str]]:
+    """Return the column of text that names the rows. Row numbers do so only if nothing else does."""
+    real = [
+        (h, cells)
+        for h, cells in grid.text
+        if plain(h) not in ("", "unnamed0", "index") or not all(map(str.isdecimal, cells))
+    ]
+    known = [column for kind in kinds for column in real if plain(column[0]) in kind]
+    unique = [column for column in real if len(set(column[1])) == len(column[1])]
+    return (known or unique or real or grid.text)[0]
+
+
+def _genes_in_rows(grid: Grid, options: ReadOptions, clues: Clues) -> Measurements:
+    if not grid.text and grid.maybe_names:
+        grid = grid.with_first_as_names()
+    if not grid.text:
+        raise InputError(f"{grid.name}: the rows have no names, so they cannot be the genes.")
+    heading, names = _naming(
+        grid, words("idref geneid"), headings.EITHER_ID, headings.GENE_ID, headings.SYMBOL
+    )
+    if options.gene_column is not None:
+        heading = Sheet(name=grid.name, columns=dict(grid.text), size=0).column(
+            options.gene_column, "--gene-column"
+        )
+        names = dict(grid.text)[heading]
+    beside = {h: cells for h, cells in grid.text if cells is not names}
+    if not all(names):
+        line = grid.lines[names.index("")]
+        complete = [h for h, cells in beside.items() if len(set(cells) - {""}) == len(cells)]
+        advice = (
+            f" To name the genes by {complete[0]!r}, give --gene-column {shlex.quote(complete[0])}."
+            if complete
+            else ""
+        )
+        raise InputError(f"{grid.name}, line {line}: the row has values, but no gene name.{advice}")
+    genes, symbols = other_names(names, {} if options.gene_column and repeated(names) else beside)
+    listed = {name for cells in clues.sample_names()[:-1] for name in cells}
+    columns = sample_columns(grid, listed, options.value_column)
+    samples = [grid.headings[at] for at in columns.chosen]
+    values = grid.numbers if len(samples) == len(grid.headings) else grid.numbers[columns.chosen]
+    uses = (
+        {heading: "gene"}
+        | dict.fromkeys(beside, "annotation")
+        | dict.fromkeys(samples, "sample")
+        | columns.uses
+    )
+    notes = []
+    if ignored := [h for h in [*beside, *grid.headings] if h and uses[h] != "sample"]:
+        advice = " --value-column chooses another measure." if "another measure" in uses.values() else ""
+        notes.append(f"Annotation columns, not samples: {some(ignored, 8)}.{advice}")
+    is_gene = ~sums_up(genes)
+    if not is_gene.all():
+        notes.append(f"Summary rows, not genes: {some(np.array(genes)[~is_gene])}.")
+    for classes in (cells for h, cells in beside.items() if plain(h) in headings.PROBE_CLASS):
+        is_control = np.array([bool(headings.CONTROL_CLASS.match(cell)) for cell in classes])
+        if 0 < is_control.sum() < len(genes):
+            notes.append(f"Control probes, not genes: {some(np.array(genes)[is_control])}.")
+            is_gene &= ~is_control
+    if not is_gene.all():
+        values, genes = values[:, is_gene], np.array(genes, object)[is_gene].tolist()
+    return Measurements(
+        values=values,
+        genes=genes,
+        samples=samples,
+        symbols=symbols,
+        quantity=columns.quantity,
+        titles=columns.titles,
+        notes=notes,
+        uses=uses,
+    )
+
+
+def _genes_in_columns(grid: Grid) -> Measurements:
+    columns: dict[str, object] = dict(grid.text)
+    samples = None
+    if grid.text:
+        heading, names = _naming(grid, headings.SAMPLE_ID, headings.EITHER_ID)
+        if plain(heading) in headings.NAMING or not (
+            describes_samples(heading) or is_time_heading(heading) or repeated(names)
+        ):
+            samples = names
+            del columns[heading]
+    is_gene = np.ones(len(grid.headings), bool)
+    for at in {0, len(grid.headings) - 1}:
+        is_gene[at] = not _is_time(grid, at)
+        if not is_gene[at]:
+            columns[grid.headings[at]] = grid.numbers[at].copy()
+    numbers = grid.numbers if is_gene.all() else grid.numbers[is_gene]
+    genes = np.array(grid.headings, object)[is_gene].tolist()
+    measured = Measurements(name=grid.name, values=numbers.T, genes=genes, samples=samples, columns=columns)
+    measured.uses = dict.fromkeys(grid.headings, "gene") | {
+        h: "sample" for h, cells in grid.text if cells is samples
+    }
+    measured.numbered = bool(samples and are_serial_numbers(samples))
+    label = samples or next((cells for _, cells in grid.text), None)
+    if label and sums_up(label[-1:])[0]:
+        measured.notes.append(f"A summary row, not a sample: {label[-1]}.")
+        measured.values, measured.samples = measured.values[:-1], samples and samples[:-1]
+        measured.columns = {heading: cells[:-1] for heading, cells in measured.columns.items()}
+    if measured.samples and not all(measured.samples):
+        line = grid.lines[measured.samples.index("")]
+        raise InputError(f"{grid.name}, line {line}: the row has values, but no sample name.")
+    return measured
+
+
+def _move_design_out(measured: Measurements) -> None:
+    """Numbers headed `time` or `replicate` describe the samples, whichever way round the table is."""
+    genes = measured.genes
+    # Only the ends of a long table are looked at: such columns stand before or after the genes.
+    ends = range(len(genes)) if len(genes) <= 400 else [*range(200), *range(len(genes) - 200, len(genes))]
+
+    def counts_replicates(at: int) -> bool:  # rep is also a gene of E. coli
+        return plain(genes[at]) == "rep" and are_serial_numbers(
+            [f"{n:g}" for n in set(measured.values[:, at])], 1
+        )
+
+    if design := [at for at in ends if describes_samples(genes[at]) or counts_replicates(at)]:
+        measured.columns |= {genes[at]: measured.values[:, at].copy() for at in design}
+        measured.values = np.delete(measured.values, design, axis=1)
+        measured.genes = np.delete(np.array(genes, object), design).tolist()
