@@ -27,7 +27,8 @@ from grnkit.io.design.scale import settle_scale
 from grnkit.io.design.sheet import Sheet
 from grnkit.io.design.wide_form import from_grid
 from grnkit.io.edges.reading import read_prior
-from grnkit.io.gene_names import GeneList, GeneNames, read_symbols
+from grnkit.io.gene_lists import GeneList
+from grnkit.io.gene_names import GeneNames, read_symbols
 from grnkit.io.limits import require_memory, require_size
 from grnkit.io.options import ReadOptions
 from grnkit.io.readers.folders import VALUES_FILE, with_folder_files
@@ -74,7 +75,8 @@ def read_explained(given: ReadOptions, registry: Registry | None = None) -> tupl
         found, note = gene_list.among(genes, role)
         chosen[role] = tuple(sorted(found, key=natural_key))
         notes.append(note)
-    priors = [read_prior(source, genes, chosen["regulators"]) for source in options.prior]
+    named = lists["regulators"].names if "regulators" in lists else ()
+    priors = [read_prior(source, genes, chosen["regulators"], named) for source in options.prior]
     if "regulators" not in lists and not measured.benchmark:
         chosen["regulators"], note = _unlisted_regulators(genes.genes, priors, samples)
         notes.append(note)

@@ -1,3 +1,4 @@
+import inspect
 import json
 
 import attrs
@@ -7,7 +8,6 @@ import pytest
 from typer.testing import CliRunner
 
 import grnkit
-from grnkit.cli import data_options
 from grnkit.cli.main import build_app
 from grnkit.io.options import ReadOptions
 
@@ -28,8 +28,12 @@ def table(tmp_path):
     return tmp_path / "table.csv"
 
 
-def test_every_reading_option_has_a_flag():
-    assert list(data_options._OPTIONS) == list(attrs.fields_dict(ReadOptions))
+def test_every_reading_option_is_a_typed_and_documented_keyword():
+    options = list(attrs.fields_dict(ReadOptions))[1:]
+
+    for function in (grnkit.read, grnkit.check):
+        assert list(inspect.signature(function).parameters)[-len(options) :] == options
+        assert all(f"\n{option} : " in function.__doc__ for option in options)
 
 
 def test_check_gives_counts_matches_and_recipes(table, tmp_path):

@@ -37,7 +37,9 @@ def build_design(
         return sheet.labels(heading) if heading else [""] * sheet.size
 
     time = sheet_times(sheet, names, roles, notes)
-    if len(np.unique(time[~np.isnan(time)])) == 1:
+    # A sheet in the form that grnkit writes says all there is to say, so its outcome is not doubted.
+    explicit = roles.series == "series" and roles.conditions == ["condition"] and not options.where
+    if (time == time[0]).all() and not explicit:
         notes.append("There is only one time, so the samples are steady states.")
         time = np.full(sheet.size, np.nan)
     columns = [labels(heading) for heading in roles.conditions]
@@ -97,7 +99,7 @@ def build_design(
         ]
     samples = _named(samples, conditions, marks, series is not None, options, notes)
     _require_distinct(samples, sheet.name)
-    if roles.time and options.replicates != "independent":
+    if roles.time and not explicit and options.replicates != "independent":
         _require_courses(samples, sheet, roles)
     return samples, rows, notes
 
@@ -127,7 +129,9 @@ def _named(
         samples, series=tuple(series), condition=tuple(text or name for text, name in named)
     )
     sizes = np.bincount(samples.replicate_group)
-    population = all(steady) and (np.median(sizes) > MOST_REPLICATES or len(sizes) == 1)
+    population = all(steady) and (
+        np.median(sizes) > MOST_REPLICATES or (len(sizes) == 1 and bool(options.where))
+    )
     if options.replicates == "independent" or (options.replicates is None and population):
         own = tuple(course or name for course, name in zip(series, samples.names, strict=True))
         if options.replicates is None:
@@ -141,7 +145,8 @@ def _named(
 
 def _require_courses(samples: Samples, sheet: Sheet, roles: Roles) -> None:
     """Times that form no course at all mean that a column was misunderstood."""
-    if not samples.courses or any(np.ptp(samples.time[rows]) for rows in samples.courses.values()):
+    times = np.unique(samples.time[~samples.steady])
+    if len(times) < 2 or any(np.ptp(samples.time[rows]) for rows in samples.courses.values()):
         return
     timing = list(filter(None, [roles.time, roles.day]))
     lasting = [h for h in roles.conditions if any(sheet.splits(time, [h]) for time in timing)]

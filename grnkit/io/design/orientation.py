@@ -8,7 +8,7 @@ import attrs
 from grnkit.io import headings
 from grnkit.io.design.sample_names import design_in
 from grnkit.io.design.sheet import Sheet, locate_samples
-from grnkit.io.gene_names import GeneList
+from grnkit.io.gene_lists import GeneList
 from grnkit.io.headings import is_pseudotime_heading, is_time_heading, plain
 from grnkit.io.tables.grid import Side
 

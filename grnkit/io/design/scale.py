@@ -16,6 +16,7 @@ _ENOUGH = 1 << 18  # values to judge a share by
 _SOME_GENES, _MANY_GENES, _GENOME = 10, 100, 1000
 _SMALL_LOGS, _LARGEST_LOG = 5, 30  # log10 values stay under the first, and log2 values under the second
 _PLACEHOLDERS = (-1, -9, -99, -999, -9999, -99999)
+_FEWEST_VALUES = 48  # among which one can stand out
 _STRAY_SHARE = 0.01  # of values
 
 
@@ -54,6 +55,8 @@ def _blank_placeholders(measured: Measurements, *, are_counts: bool) -> None:
     """Among counts, -1 or -999 stands for a missing value. Among logs, so does 9999."""
     held = stored(measured.values)
     low, top = _range(measured.values)
+    if held.size < _FEWEST_VALUES and not are_counts:
+        return
     if low < 0:
         stray = held < 0
         is_marker = stray.mean() <= _STRAY_SHARE or (low in _PLACEHOLDERS and (held[stray] == low).all())

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grnkit.core import Array, InputError, did_you_mean
+from grnkit.core import Array, InputError, Scale, did_you_mean
 from grnkit.io.headings import GENE_ID, SYMBOL, plain
 from grnkit.io.limits import require_memory, require_size, require_sparse_size
 from grnkit.io.options import ReadOptions
@@ -133,7 +133,8 @@ def from_features(
         values = values[:, is_gene]
         features = [np.array(column, object)[is_gene].tolist() for column in features]
     genes, symbols = other_names(features[0], {"symbol": features[1]} if len(features) > 1 else {})
-    return Measurements(values=values, genes=genes, samples=cells, symbols=symbols, notes=notes)
+    scale: Scale | None = "counts" if values.dtype.kind in "iu" and values.data.min(initial=0) >= 0 else None
+    return Measurements(values=values, genes=genes, samples=cells, symbols=symbols, scale=scale, notes=notes)
 
 
 def _read_loom(file: Any, path: Path, layer: str | None) -> Measurements:

@@ -189,10 +189,6 @@ def read_parquet(path: Path) -> pd.DataFrame:
         return file.read().to_pandas()
 
 
-def import_openpyxl(path: Path) -> Any:
-    return optional("openpyxl", "excel", path)
-
-
 def _worksheet_text(path: Path, role: str, worksheet: str | None) -> tuple[str, tuple[str, ...]]:
     calamine = optional("python_calamine", "excel", path)
     with reporting_damage(path, "a workbook"), path.open("rb") as file:

@@ -272,6 +272,3 @@ def _lacks_corner(header: list[str], head: list[list[str]]) -> bool:
     longer = [row for row in head if len(row) == len(header) + 1]
     beyond = any(_extent(row) > _extent(header) for row in longer)
     return bool(header[0]) and beyond and len(longer) > len(head) / 2
-
-
-Table = TextTable
