@@ -32,14 +32,14 @@ class PruneAndMix(Combiner):
             )
 
     def combine(self, networks: Sequence[Network]) -> Network:
-        first, *judges = networks
-        for place, judge in enumerate(judges, start=2):
-            if judge.selected is None:
+        first, *selections = networks
+        for place, selection in enumerate(selections, start=2):
+            if selection.selected is None:
                 raise InputError(
                     f"{self.name!r} needs every method after the first to select edges, as `select` does,"
                     f" but method {place} only scores them."
                 )
-        scores = (1 - self.mix) * reduce(np.minimum, (judge.scores for judge in judges))
+        scores = (1 - self.mix) * reduce(np.minimum, (selection.scores for selection in selections))
         scores += self.mix * first.scores
         for network in networks:
             if network.selected is not None:

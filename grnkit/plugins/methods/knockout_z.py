@@ -11,9 +11,10 @@ from grnkit.plugins.priors.knockout_screen import KnockoutScreen, single_knockou
 class KnockoutZ(Method):
     """Score an edge by how far the regulator's knockout moves the target.
 
-    The score is |x_j in the knockout of i - median_j| / sd_j. Median and sd are taken over all single
-    knockouts, the unperturbed steady states, and the first point of each series that starts at the wild
-    type. A regulator that was not knocked out scores 0. Indirect effects score high too.
+    The score is |x - median| / sd, where x is the target's level in the knockout. Its median and standard
+    deviation are taken over all single knockouts, the unperturbed steady states, and the first point of
+    each series that starts at the wild type. A regulator that was not knocked out scores 0. Indirect
+    effects score high too.
     """
 
     name = "knockout-z"
@@ -27,7 +28,8 @@ class KnockoutZ(Method):
             )
 
     def caveats(self, data: Dataset) -> Iterator[str]:
-        if untested := len(data.regulators) - len(single_knockouts(data)):
+        untested = len(data.regulators) - len(single_knockouts(data))
+        if untested:
             yield f"With no knockout, and so a knockout score of 0: {counted(untested, 'regulator')}."
 
     def infer(self, data: Dataset, run: Run) -> Network:

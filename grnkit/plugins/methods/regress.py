@@ -54,6 +54,6 @@ class _Fit(ProblemTask):
         importances = self.regressor.checked_fit(problem, random).importances
         edges = problem.edges
         scores = np.where(edges, importances, np.nan)
-        if self.normalise and (total := importances[edges].sum()) > 0:
-            scores /= total
+        if self.normalise:
+            scores /= importances[edges].sum() or 1
         return {"score": scores, "sign": correlation_signs(problem, scores > 0)}

@@ -27,9 +27,12 @@ from grnkit.core import (
     some,
 )
 from grnkit.plugins.models.lagged import DiscreteProblems, Lagged
+from grnkit.plugins.models.rules.patterns import without_idle_inputs
 from grnkit.plugins.models.rules.table import Table
 
 _NO_INPUTS = np.zeros(0, np.intp)
+_FEW_TRANSITIONS = 100
+_SLOW_GENES = 0.7  # the share of transitions in which they keep their level
 
 
 @attrs.frozen(kw_only=True)
@@ -37,7 +40,8 @@ class Search(Method):
     """Let `searcher` choose each target's regulators, and fit a `rule` that can be simulated and exported.
 
     A `selector` gives the search its start. An edge's sign is that of the correlation between the
-    regulator's level and the target's next level, and is unknown where that is 0.
+    regulator's level and the target's next level, and is unknown where that is 0. An edge is `in_rule` if
+    the level that the target's rule gives depends on it.
     """
 
     name = "search"
@@ -49,12 +53,10 @@ class Search(Method):
 
     def infer(self, data: Dataset, run: Run) -> Network:
         problems = self.model.problems(data, run)
-        task = _Search(model=self.model, selector=self.selector, searcher=self.searcher, rule=self.rule)
+        task = _FindInputs(model=self.model, selector=self.selector, searcher=self.searcher, rule=self.rule)
         result = dict(run.per_target(task, data))
         scores, signs, selected, inputs = (result.pop(key) for key in ("score", "sign", "selected", "inputs"))
-        rules, consistency = self._rules(problems, inputs, data)
-        in_rule = np.zeros(selected.shape, bool)
-        in_rule[(inputs >= 0).nonzero()[0], inputs[inputs >= 0]] = True
+        rules, consistency, in_rule = self._rules(problems, inputs, data)
         facts = {
             "levels": rules.levels.counts[[rules.levels.index[name] for name in data.targets]],
             "consistency": consistency,
@@ -73,8 +75,13 @@ class Search(Method):
             notes=tuple(_notes(problems, facts, inputs[:, 0] < 0, bool(selected.any()))),
         )
 
-    def _rules(self, problems: DiscreteProblems, inputs: Array, data: Dataset) -> tuple[RuleSet, Floats]:
-        """Fit the rules. A gene that is neither regulator nor target is in the model as a constant."""
+    def _rules(
+        self, problems: DiscreteProblems, inputs: Array, data: Dataset
+    ) -> tuple[RuleSet, Floats, Bools]:
+        """Return the rules, each target's consistency, and the inputs that its rule reads.
+
+        A gene that is neither regulator nor target is in the model as a constant.
+        """
         levels, used = problems.levels, {*data.regulators, *data.targets}
         constants = [gene for gene in data.genes if gene in levels.index and gene not in used]
         values = levels.of(data.take(np.zeros(1, np.intp)), constants)[0].tolist()
@@ -82,22 +89,27 @@ class Search(Method):
             gene: ([], Rule.constant(level)) for gene, level in zip(constants, values, strict=True)
         }
         consistency = np.full(len(problems), np.nan)
+        in_rule = np.zeros((len(problems), len(problems.inputs.names)), bool)
+        level_counts = levels.counts[[levels.index[name] for name in problems.inputs.names]]
         for index, padded in enumerate(inputs):
             problem, chosen = problems[index], padded[padded >= 0]
             if len(problem.rows):
-                names = [problems.inputs.names[at] for at in chosen]
-                rules[problem.target] = names, self.rule.checked_fit(problem, chosen)
+                rule, read = without_idle_inputs(self.rule.checked_fit(problem, chosen), level_counts[chosen])
+                rules[problem.target] = [problems.inputs.names[at] for at in chosen[read]], rule
+                in_rule[index, chosen[read]] = True
                 consistency[index] = self.rule.consistency(problem, chosen)
-        return RuleSet.build(levels, rules), consistency
+        return RuleSet.build(levels, rules), consistency, in_rule
 
 
 def _notes(
     problems: DiscreteProblems, facts: Mapping[str, Array], no_inputs: Bools, any_selected: bool
 ) -> Iterator[str]:
     targets, following = np.array(problems.targets, object), problems.responses
-    if len(silent := targets[np.isnan(facts["consistency"])]):
-        yield f"These targets are perturbed or missing in every transition, so have no rule: {some(silent)}."
-    if len(flat := targets[no_inputs & (facts["consistency"] == 1)]):
+    no_rule = targets[np.isnan(facts["consistency"])]
+    if len(no_rule):
+        yield f"These targets are perturbed or missing in every transition, so have no rule: {some(no_rule)}."
+    flat = targets[no_inputs & (facts["consistency"] == 1)]
+    if len(flat):
         yield f"These targets end every transition at one level, so have no regulators: {some(flat)}."
     if np.any(facts.get("screened", False)):
         yield (
@@ -106,7 +118,8 @@ def _notes(
             " the best smaller ones."
         )
     timed = problems.pasts[:, 0] >= 0
-    if 0 < timed.sum() < 100 and (same := (problems.pasts == following)[timed].mean()) > 0.7:
+    same = (problems.pasts == following)[timed].mean() if timed.any() else 0
+    if timed.sum() < _FEW_TRANSITIONS and same > _SLOW_GENES:
         yield (
             f"Genes keep their level in {same:.0%} of only {counted(timed.sum(), 'transition')}. Genes that"
             " change so seldom can predict each other by chance, so expect false edges; more series help."
@@ -124,7 +137,7 @@ def level_signs(values: Floats, response: Floats) -> Array:
 
 
 @attrs.frozen(kw_only=True)
-class _Search(ProblemTask):
+class _FindInputs(ProblemTask):
     label: ClassVar[str] = "Searching"
 
     selector: Selector | None
@@ -138,8 +151,10 @@ class _Search(ProblemTask):
             problem = attrs.evolve(problem, response=flat, weights=flat + 1, states=None)
         start = self.selector.checked_select(problem, random).kept if self.selector else _NO_INPUTS
         found = self.searcher.checked_search(problem, self.rule, start, random)
-        inputs, selected = np.full(MAX_RULE_INPUTS, -1), np.zeros(len(problem.candidates), bool)
-        inputs[: len(found.inputs)], selected[found.inputs] = found.inputs, True
+        inputs = np.full(MAX_RULE_INPUTS, -1)
+        inputs[: len(found.inputs)] = found.inputs
+        selected = np.zeros(len(problem.candidates), bool)
+        selected[found.inputs] = True
         signs = level_signs(problem.inputs.values[problem.rows], problem.response[problem.rows])
         return {
             **found.facts,

@@ -11,7 +11,8 @@ def correlation_signs(problem: Problem, wanted: Bools) -> Array:
     It is 0, unknown, where t^2 = r^2 (n - 2) / (1 - r^2) is under 4, n being the effective number of rows.
     """
     signs = np.zeros(len(wanted), np.int8)
-    if not (total := problem.weights.sum()):
+    total = problem.weights.sum()
+    if not total:
         return signs
     values, squares = problem.inputs.encoded(_with_squares)
     columns: Bools | slice = slice(None)
@@ -22,8 +23,9 @@ def correlation_signs(problem: Problem, wanted: Bools) -> Array:
     response = problem.response - share @ problem.response
     mean, covariance = share @ values, (share * response) @ values
     spread = (share @ squares - mean**2) * (share @ response**2)
-    # Two rows lie exactly on the bar, and rounding must not decide them.
-    clear = (spread > 0) & (covariance**2 * (1 / (share @ share) + 2) > 4.000001 * spread)
+    rows = 1 / (share @ share)
+    # t^2 > 4 is r^2 (n + 2) > 4. Two rows lie exactly on that bar, and rounding must not decide them.
+    clear = (spread > 0) & (covariance**2 * (rows + 2) > 4.000001 * spread)
     signs[columns] = np.sign(covariance) * clear
     return signs * wanted
 

@@ -33,16 +33,18 @@ class DiscreteProblems(Problems):
     levels: Levels
     states: Array  # states x inputs
     pasts: Array  # transitions x targets
-    silent_states: Mapping[str, Sequence[int]]  # per target, the states that it must not learn from
-    known: tuple[Matrix, ...]  # the user's priors, each sparse, inputs x targets and at most 1
+    perturbed_states: Mapping[str, Sequence[int]]  # per target, the states that it must not learn from
+    given_priors: tuple[Matrix, ...]  # the user's priors, each sparse, inputs x targets and at most 1
 
     def __getitem__(self, index: int) -> DiscreteProblem:
         problem = super().__getitem__(index)
-        silent = self.silent_states.get(problem.target)
-        priors = np.array([column(prior, index) for prior in self.known]) if self.known else None
+        perturbed = self.perturbed_states.get(problem.target)
+        priors = (
+            np.array([column(prior, index) for prior in self.given_priors]) if self.given_priors else None
+        )
         return DiscreteProblem(
             **{**attrs.asdict(problem, recurse=False), "priors": priors},
-            states=self.states if silent is None else np.delete(self.states, silent, axis=0),
+            states=self.states if perturbed is None else np.delete(self.states, perturbed, axis=0),
             past=self.pasts[:, index],
         )
 
@@ -93,11 +95,12 @@ class Lagged(Model):
     def problems_at(self, levels: Levels, data: Dataset) -> DiscreteProblems:
         """Return the problems with cut points that are already known."""
         transitions, names = Transitions.of(data), self.input_names(data)
-        states, counts = transitions.states, transitions.states.samples.weight > 0
+        states = transitions.states
+        weighted = states.samples.weight > 0
         inputs, targets = levels.of(states, names), levels.of(states, data.targets)
         steady = states.samples.steady[transitions.before, None]
-        perturbed = states.samples.take(counts.nonzero()[0]).perturbed()
-        known = (abs(prior.matrix(names, data.targets)) for prior in data.priors)
+        perturbed = states.samples.take(weighted.nonzero()[0]).perturbed()
+        priors = [prior for prior in data.priors if prior.weights.any()]
         return DiscreteProblems(
             inputs=Inputs(inputs[transitions.before], names),
             targets=data.targets,
@@ -106,12 +109,8 @@ class Lagged(Model):
             left_out={gene: rows.tolist() for gene, rows in transitions.left_out().items()},
             self_input=self.self,
             levels=levels,
-            states=inputs[counts],
+            states=inputs[weighted],
             pasts=np.where(steady, -1, targets[transitions.before]),
-            silent_states=perturbed,
-            known=tuple(
-                matrix / np.abs(prior.weights).max()
-                for prior, matrix in zip(data.priors, known, strict=True)
-                if prior.weights.any()
-            ),
+            perturbed_states=perturbed,
+            given_priors=tuple(abs(p.matrix(names, data.targets)) / np.abs(p.weights).max() for p in priors),
         )

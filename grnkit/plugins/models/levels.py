@@ -32,7 +32,8 @@ def find_levels(data: Dataset, discretizer: Discretizer, run: Run) -> Levels:
     gene that only ever shows 1 and 2 is not renumbered, and a constant 1 stays 1.
     """
     used = {*data.regulators, *data.targets, *compress(data.genes, constant_genes(data.values))}
-    genes, top = tuple(gene for gene in data.genes if gene in used), top_level(data)
+    genes = tuple(gene for gene in data.genes if gene in used)
+    top = top_level(data)
     if top in (1, 2) and np.array_equal(discretizer.apply(np.arange(top + 1.0)), np.arange(top + 1)):
         discretizer = AsGiven()
     of_genes = run.per_target(_Cut(discretizer), attrs.evolve(data, targets=genes))["cuts"]
@@ -64,6 +65,5 @@ class _Cut(Task):
     def solve(self, shared: tuple[Dataset, list[int]], block: Block) -> Arrays:
         states, at = shared
         genes = zip(block.indices, block.names, strict=True)
-        return {
-            "cuts": np.array([_padded(self.discretizer, column(states.values, at[i]), g) for i, g in genes])
-        }
+        cuts = [_padded(self.discretizer, column(states.values, at[index]), gene) for index, gene in genes]
+        return {"cuts": np.array(cuts)}

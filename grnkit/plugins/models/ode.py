@@ -9,6 +9,7 @@ from grnkit.plugins.models.decay.decay import Decay, RateProblems
 from grnkit.plugins.models.decay.fixed import Fixed
 from grnkit.plugins.models.decay.range import Range
 from grnkit.plugins.models.rows import RowModel
+from grnkit.plugins.searchers.limits import count_states
 from grnkit.plugins.smoothers.local_linear import LocalLinear
 
 _MAX_DENSIFIED = 30_000_000  # values
@@ -18,6 +19,7 @@ _MAX_DENSIFIED = 30_000_000  # values
 class Ode(RowModel):
     """Explain a target's production by its regulators: dX_n/dt + beta_n X_n = F_n(X).
 
+    X_n is the target's level, beta_n its decay rate, and F_n a function of all regulators' levels X.
     `smoother` gives the values and slopes of each series; a steady state has slope 0. `decay` gives
     beta. `replicates` of a condition are merged into their `average`, or each series is `separate`.
     `weights`, `stimuli`, `own_perturbation`, `self_input` and `priors` are as in the `static` Model.
@@ -38,7 +40,7 @@ class Ode(RowModel):
                 " Give a sample sheet with `series` and `time`, or use a recipe for steady states,"
                 " such as `default` or `genie3`."
             )
-        states = int(data.samples.replicate_group.max()) + 1
+        states = count_states(data)
         if is_sparse(data.values) and states * len(data.genes) > _MAX_DENSIFIED:
             raise InputError(
                 f"This recipe would hold {states:,} states x {len(data.genes):,} genes as a dense table."
@@ -47,7 +49,8 @@ class Ode(RowModel):
 
     def caveats(self, data: Dataset) -> Iterator[str]:
         yield from super().caveats(data)
-        if single := _single_times(data.used()):
+        single = _single_times(data.used())
+        if single:
             yield f"Series with a single time have no slope, and were left out: {some(single)}."
 
     def problems(self, data: Dataset, run: Run) -> RateProblems:
@@ -58,7 +61,8 @@ class Ode(RowModel):
         states, group = data.averaged(), data.samples.replicate_group
         # A sheet's weights differ between replicates, so the state gets their mean.
         weights = np.bincount(group, self.sample_weights(data)) / np.bincount(group)
-        values, usable = np.array(dense(states.values)), states.samples.steady
+        values = np.array(dense(states.values))
+        usable = states.samples.steady
         slopes = np.zeros_like(values)
         for rows in states.samples.courses.values():
             if len(rows) > 1:

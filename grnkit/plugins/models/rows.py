@@ -42,7 +42,8 @@ class RowModel(Model):
             raise InputError("Fewer than two samples have a weight above 0; see the sheet's weight column.")
 
     def caveats(self, data: Dataset) -> Iterator[str]:
-        if absent := [source.name for source in self.priors if not source.available(data)]:
+        absent = [source.name for source in self.priors if not source.available(data)]
+        if absent:
             yield f"The data holds nothing for these priors, which were passed over: {some(absent)}."
 
     def sample_weights(self, data: Dataset) -> Floats:

@@ -104,10 +104,8 @@ class Rules(Predictor):
             row[at] = sum(
                 values[:, level] * (states == level).mean(axis=0) for level in range(values.shape[1])
             )
-            deleted = positions(genes, data.genes)
-            row[deleted] = dense(data.columns(genes)).min(
-                axis=0, initial=np.inf if data.scale == "log" else 0
-            )
+            absent = np.inf if data.scale == "log" else 0  # a log has no zero, so its least value stands in
+            row[positions(genes, data.genes)] = dense(data.columns(genes)).min(axis=0, initial=absent)
         return result
 
     def fitted(self, network: Network, data: Dataset) -> Floats:
@@ -116,7 +114,8 @@ class Rules(Predictor):
         values, left_out = _level_values(rules, data), transitions.left_out()
         result = np.full((len(transitions.states.samples), len(network.targets)), np.nan)
         for column, gene in enumerate(network.targets):
-            inputs, rule = rules.rule(node := rules.levels.index[gene])
+            node = rules.levels.index[gene]
+            inputs, rule = rules.rule(node)
             result[transitions.after, column] = values[node, rule.apply(shown[:, inputs])]
             if gene in left_out:
                 result[transitions.after[left_out[gene]], column] = np.nan
@@ -133,12 +132,13 @@ class Rules(Predictor):
         ]
         steps: dict[bytes, int] = {}
         state[deleted] = 0
-        while (key := state.tobytes()) not in steps and len(steps) <= self.max_steps:
-            steps[key] = len(steps)
+        while state.tobytes() not in steps and len(steps) <= self.max_steps:
+            steps[state.tobytes()] = len(steps)
             state = rules.step(state)
             state[deleted] = 0
         states = np.frombuffer(b"".join(steps), np.int8).reshape(len(steps), len(nodes))
-        return Trajectory(nodes=nodes, states=states, period=len(steps) - steps.get(key, len(steps)))
+        period = len(steps) - steps.get(state.tobytes(), len(steps))
+        return Trajectory(nodes=nodes, states=states, period=period)
 
 
 def _node(rules: RuleSet, gene: str) -> int:
@@ -148,7 +148,8 @@ def _node(rules: RuleSet, gene: str) -> int:
 
 
 def _text(rules: RuleSet, node: int) -> str:
-    (inputs, rule), counts = rules.rule(node), rules.levels.counts
+    inputs, rule = rules.rule(node)
+    counts = rules.levels.counts
     names = [rules.levels.nodes[at] for at in inputs]
     if rules.held[node]:
         return names[0]

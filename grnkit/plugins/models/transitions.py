@@ -26,8 +26,8 @@ class Transitions:
         courses, steady = states.samples.courses.values(), np.flatnonzero(states.samples.steady)
         before = np.concatenate([*(rows[:-1] for rows in courses), steady])
         after = np.concatenate([*(rows[1:] for rows in courses), steady])
-        counted = (states.samples.weight[before] > 0) & (states.samples.weight[after] > 0)
-        return cls(states=states, before=before[counted], after=after[counted])
+        usable = (states.samples.weight[before] > 0) & (states.samples.weight[after] > 0)
+        return cls(states=states, before=before[usable], after=after[usable])
 
     def __len__(self) -> int:
         return len(self.before)
@@ -39,19 +39,20 @@ class Transitions:
 
     def left_out(self) -> Mapping[str, Ints]:
         """Return the transitions that say nothing of a gene's rule: it is perturbed, or was not measured."""
-        silent = {}
+        unusable = {}
         for gene, rows in self.states.samples.perturbed().items():
-            silent[gene] = np.isin(self.before, rows) | np.isin(self.after, rows)
+            unusable[gene] = np.isin(self.before, rows) | np.isin(self.after, rows)
         if self.states.filled is not None:
             for at in np.flatnonzero(self.states.filled.any(axis=0)):
                 gene = self.states.genes[at]
-                silent[gene] = self.states.filled[self.after, at] | silent.get(gene, False)
-        return {gene: np.flatnonzero(mask) for gene, mask in silent.items()}
+                unusable[gene] = self.states.filled[self.after, at] | unusable.get(gene, False)
+        return {gene: np.flatnonzero(mask) for gene, mask in unusable.items()}
 
     def caveats(self) -> Iterator[str]:
         """Say where the design does not fit a model that moves in equal steps."""
         samples = self.states.samples
-        if single := [name for name, rows in samples.courses.items() if len(rows) == 1]:
+        single = [name for name, rows in samples.courses.items() if len(rows) == 1]
+        if single:
             yield f"A series of one time point has no transition, so these add none: {some(single)}."
         steps = (samples.time[self.after] - samples.time[self.before])[self.timed]
         if len(steps) and steps.max() > 1.1 * steps.min():
@@ -63,7 +64,8 @@ class Transitions:
 
 def require_series(data: Dataset, who: str) -> None:
     """Refuse data for a method that learns from time series alone."""
-    if (count := len(Transitions.of(data).timed)) < 2:
+    count = len(Transitions.of(data).timed)
+    if count < 2:
         holds = "only one step from a time point to the next" if count else "none"
         raise InputError(
             f"{who} needs time series, but the data has {holds}. A series of one time point does not count."
@@ -74,5 +76,6 @@ def require_series(data: Dataset, who: str) -> None:
 def series_caveats(data: Dataset) -> Iterator[str]:
     """Give the caveats of a method that learns from time series alone."""
     yield from Transitions.of(data).caveats()
-    if steady := int(data.samples.steady.sum()):
+    steady = int(data.samples.steady.sum())
+    if steady:
         yield f"This method uses only time series, and passes over {counted(steady, 'steady state')}."

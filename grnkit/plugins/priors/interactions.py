@@ -35,7 +35,8 @@ class Interactions(PriorSource):
             spread = diffuse(laplacian, heat, max(degree.max(), 1))
             spread[regulators[rows], np.arange(len(rows))] = 0
             weights[rows] = np.maximum(spread[targets].T, 0)
-        if (linked := degree[regulators] > 0).any():
+        linked = degree[regulators] > 0
+        if linked.any():
             weights[~linked] = weights.mean(axis=0, where=linked[:, None])
         return weights
 
@@ -44,13 +45,19 @@ def diffuse(laplacian: Matrix, heat: Floats, max_degree: float) -> Floats:
     """Return expm(-L) @ heat by a Chebyshev series.
 
     It needs about 7 sqrt(degree) products, where scipy's Taylor series needs several times the degree.
-    With L's eigenvalues in [0, 2d]: exp(-L) = sum_k c_k I_k(d) exp(-d) T_k(1 - L/d), c_0 = 1, else 2.
+    If d is the largest degree, the eigenvalues of the Laplacian L lie in [0, 2d], and
+
+        exp(-L) = sum_k c_k I_k(d) exp(-d) T_k(1 - L/d),
+
+    with I_k the modified Bessel functions, T_k the Chebyshev polynomials, c_0 = 1 and otherwise c_k = 2.
     """
     from scipy.special import ive
 
     before, term = heat, heat - laplacian @ heat / max_degree
-    total, order = ive(0, max_degree) * heat, 1
-    while (coefficient := 2 * ive(order, max_degree)) > 1e-12:
-        total += coefficient * term
-        before, term, order = term, 2 * (term - laplacian @ term / max_degree) - before, order + 1
+    total = ive(0, max_degree) * heat
+    order = 1
+    while 2 * ive(order, max_degree) > 1e-12:
+        total += 2 * ive(order, max_degree) * term
+        before, term = term, 2 * (term - laplacian @ term / max_degree) - before
+        order += 1
     return total

@@ -25,12 +25,11 @@ class Knockouts(PriorSource):
 
     def weights(self, data: Dataset) -> Array:
         screen = KnockoutScreen.of(attrs.evolve(data, targets=data.genes))
-        p_values = np.array(
-            [_p_values(screen, gene) for gene in screen.rows], np.float32
-        )  # knockouts x genes
+        p_values = np.array([_p_values(screen, gene) for gene in screen.rows], np.float32)
         tested = positions(screen.rows, data.regulators)
         affected = (p_values[:, positions(data.regulators, data.genes)] < _AFFECTED).astype(np.float32)
-        shared, count = affected.T @ affected[:, tested], affected.sum(axis=0)
+        shared = affected.T @ affected[:, tested]  # regulators x those with a knockout
+        count = affected.sum(axis=0)
         borrowed = shared / np.maximum(count[:, None] + count[tested] - shared, 1)
         borrowed /= np.maximum(borrowed.sum(axis=1, keepdims=True), 1e-30)
         borrowed[tested] = np.eye(len(tested))

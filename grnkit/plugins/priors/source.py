@@ -24,9 +24,3 @@ class PriorSource(Component):
 def odds(p_values: Array) -> Array:
     """1/p - 1, iRafNet's weight for a test."""
     return 1 / np.clip(p_values, _LEAST_P_VALUE, 1) - 1
-
-
-def target_spans(data: Dataset) -> list[slice]:
-    """Cut the targets into pieces, so that temporaries stay small beside regulators x targets."""
-    size = max(1, 1_000_000 // len(data.regulators))
-    return [slice(start, start + size) for start in range(0, len(data.targets), size)]

@@ -2,7 +2,9 @@ import attrs
 import numpy as np
 
 from grnkit.core import Array, Dataset, Floats, Matrix, dense
-from grnkit.plugins.priors.source import PriorSource, odds, target_spans
+from grnkit.plugins.priors.source import PriorSource, odds
+
+_VALUES_AT_A_TIME = 1_000_000  # so that temporaries stay small beside regulators x targets
 
 
 @attrs.frozen(kw_only=True)
@@ -27,11 +29,12 @@ class TimeSeries(PriorSource):
         causes = _unit_columns(states.take(before).columns(data.regulators))
         effects = _unit_columns(states.take(after).columns(data.targets))
         weights = np.empty((len(data.regulators), len(data.targets)), np.float32)
-        for span in target_spans(data):
+        size = max(1, _VALUES_AT_A_TIME // len(data.regulators))
+        for start in range(0, len(data.targets), size):
+            span = slice(start, start + size)
             unexplained = np.clip(1 - (causes.T @ effects[:, span]) ** 2, 0, 1)
-            weights[:, span] = odds(
-                betainc(len(before) / 2 - 1, 0.5, unexplained)
-            )  # the t-test, in terms of r
+            p_values = betainc(len(before) / 2 - 1, 0.5, unexplained)  # the t-test, in terms of 1 - r^2
+            weights[:, span] = odds(p_values)
         return weights
 
 

@@ -1,7 +1,7 @@
 """Bayesian model averaging over sets of inputs."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import attrs
 import numpy as np
@@ -20,10 +20,18 @@ from grnkit.core import (
     UpdateRule,
     dense,
 )
-from grnkit.plugins.searchers.evidence import Evidence, count_sets, effort, pack, pool_size
-from grnkit.plugins.searchers.limits import require_feasible
+from grnkit.plugins.searchers.limits import count_states, require_feasible
+from grnkit.plugins.searchers.marginal_likelihood import (
+    LOG_TIE,
+    MarginalLikelihood,
+    cost_per_set,
+    count_sets,
+    pack,
+    pool_size,
+)
 
 _PERSISTS = np.log(3)  # the Bayes factor from which a target's own past counts as an explanation
+_SECONDS_PER_SET = 3e-9  # at a `cost_per_set` of 1
 
 
 @attrs.frozen(kw_only=True)
@@ -63,43 +71,46 @@ class Exhaustive(Searcher):
     max_sets: int = attrs.field(default=10_000_000, validator=ge(1))
 
     def check(self, data: Dataset) -> None:
-        work = sum(count_sets(*plan[:3]) * plan[3] for plan in self._plan(data))
-        require_feasible(data, "The search `exhaustive`", 3e-9 * work * len(data.targets))
-
-    def _plan(self, data: Dataset) -> Iterator[tuple[int, int, int, float]]:
-        columns, rows = len(data.regulators), int(data.samples.replicate_group.max()) + 1
+        columns, rows = len(data.regulators), count_states(data)
+        work = 0.0
         for size in range(1, min(self.size, self.max_inputs, columns) + 1):
-            cost = effort(rows, 3, size)
-            yield columns, size, pool_size(columns, size, self.max_sets / cost), cost
+            cost = cost_per_set(rows, 3, size)
+            work += cost * count_sets(columns, size, pool_size(columns, size, self.max_sets / cost))
+        require_feasible(data, "The search `exhaustive`", _SECONDS_PER_SET * work * len(data.targets))
 
     def search(
         self, problem: DiscreteProblem, rule: UpdateRule, start: Ints, random: np.random.Generator
     ) -> Found:
-        target, width = self._target(problem), len(problem.candidates)
-        evidence, candidates, best = target.evidence, target.candidates, start[:0]
-        probability, log_total, log_best = np.zeros(len(target.log_odds)), 0.0, 0.0  # only the empty set yet
+        scorer = self._scorer(problem)
+        likelihood, candidates = scorer.likelihood, scorer.candidates
+        # A set's weight is its posterior odds against the empty set, which is the only one so far.
+        best, log_best, log_total = start[:0], 0.0, 0.0
+        probability = np.zeros(len(scorer.log_odds))
         sets, screened = 1, False
         # No input can explain a target that stays at one level.
-        largest = min(self.max_inputs, len(candidates)) if len(evidence.chance) > 1 else 0
-        for size, log_prior in enumerate(target.log_priors(largest), start=1):
+        largest = min(self.max_inputs, len(candidates)) if len(likelihood.chance) > 1 else 0
+        for size, log_prior in enumerate(scorer.log_priors(largest), start=1):
             if size > self.size and len(best) < size - 1:
                 break
-            budget = self.max_sets / effort(evidence.rows, len(evidence.planes), size)
-            pool, columns = pool_size(len(candidates), size, budget, size <= self.size), candidates
+            budget = self.max_sets / cost_per_set(likelihood.rows, len(likelihood.planes), size)
+            pool = pool_size(len(candidates), size, budget, whole=size <= self.size)
+            columns = candidates
             if pool < len(candidates):
-                promise = probability.copy()
-                promise[best] = np.inf
-                columns = candidates[np.argsort(-promise[candidates], kind="stable")]
+                priority = probability.copy()
+                priority[best] = np.inf
+                columns = candidates[np.argsort(-priority[candidates], kind="stable")]
                 screened |= size <= self.size
-            scored = evidence.score(target.tables, columns, size, pool, target.log_odds)
+            scored = likelihood.score(scorer.tables, columns, size, pool, scorer.log_odds)
             log_total = np.logaddexp(log_total, scored.log_total + log_prior)
-            probability += np.exp(scored.log_total + log_prior - log_total) * (scored.shares - probability)
-            if scored.log_best + log_prior > log_best + 1e-4:
+            size_probability = np.exp(scored.log_total + log_prior - log_total)
+            probability += size_probability * (scored.shares - probability)
+            if scored.log_best + log_prior > log_best + LOG_TIE:
                 best, log_best = scored.best, scored.log_best + log_prior
             sets += count_sets(len(candidates), size, pool)
+        width = len(problem.candidates)  # past it is the target's own past, which is no edge
         best, probability = best[best < width], probability[:width].clip(0, 1)
-        if 0 < len(start) <= self.max_inputs and target.merit(start) > target.merit(best):
-            best, log_best = start, target.merit(start)
+        if 0 < len(start) <= self.max_inputs and scorer.merit(start) > scorer.merit(best):
+            best, log_best = start, scorer.merit(start)
         return Found(
             inputs=np.sort(best),
             scores=probability,
@@ -113,39 +124,59 @@ class Exhaustive(Searcher):
 
     def merit(self, problem: DiscreteProblem, rule: UpdateRule, inputs: Ints) -> float:
         """Return the log posterior odds of a set against the empty one."""
-        return self._target(problem).merit(inputs)
+        return self._scorer(problem).merit(inputs)
 
-    def _target(self, problem: DiscreteProblem) -> _Target:
-        counts, candidates = np.bincount(outcomes := problem.outcomes), problem.candidates.nonzero()[0]
+    def _scorer(self, problem: DiscreteProblem) -> _SetScorer:
+        outcomes = problem.outcomes
+        counts = np.bincount(outcomes)
         classes = np.full(len(problem.response), -1, np.int8)
-        classes[problem.rows] = ((counts > 0).cumsum() - 1)[outcomes]
-        planes, log_odds = problem.inputs.encoded(_packed), np.zeros(len(problem.candidates))
-        evidence, hidden = Evidence.build(planes, classes, counts[counts > 0] / len(outcomes)), candidates[:0]
-        tables = evidence.tables(self.concentrations)
+        classes[problem.rows] = ((counts > 0).cumsum() - 1)[outcomes]  # the levels that occur, from 0
+        chance = counts[counts > 0] / len(outcomes)
+        likelihood = MarginalLikelihood.build(problem.inputs.encoded(_packed), classes, chance)
+        log_odds = np.zeros(len(problem.candidates))
         if problem.priors is not None:
             log_odds += np.log(self.prior_odds) * problem.priors.mean(axis=0) / problem.priors.max(initial=1)
-        if self.persistence and problem.past is not None and len(candidates):
-            # Steady states get a level of their own, since each would otherwise predict itself.
-            past = np.where(problem.past < 0, problem.past.max() + 1, problem.past)
-            own_planes = pack(past[:, None], max(len(planes), int(past.max()) + 1))
-            alone = attrs.evolve(evidence, planes=own_planes).score(tables, np.arange(1), 1, 1, np.zeros(1))
-            if alone.log_best > _PERSISTS and (problem.past >= 0).any():
-                own = problem.inputs.position.get(problem.target, -1)
-                if own not in candidates:
-                    planes = np.pad(planes, [(0, len(own_planes) - len(planes)), (0, 0), (0, 0)])
-                    evidence = attrs.evolve(evidence, planes=np.concatenate([planes, own_planes], axis=2))
-                    own, log_odds, hidden = len(log_odds), np.append(log_odds, 0), np.array([len(log_odds)])
-                log_odds[own] = np.log(np.exp(log_odds[candidates]).sum())
-        return _Target(evidence, tables, np.append(candidates, hidden), log_odds, hidden)
+        candidates = problem.candidates.nonzero()[0]
+        scorer = _SetScorer(likelihood, likelihood.tables(self.concentrations), candidates, log_odds)
+        return scorer.with_own_past(problem) if self.persistence else scorer
 
 
 @attrs.frozen(eq=False)
-class _Target:
-    evidence: Evidence
+class _SetScorer:
+    """The likelihood and the prior of one target's sets of inputs."""
+
+    likelihood: MarginalLikelihood
     tables: Array
     candidates: Ints
     log_odds: Floats
-    hidden: Ints  # the column of the target's own past, if it competes without being a candidate
+    # The column of the target's own past, if it competes without being one of the problem's candidates.
+    own_past: Ints = attrs.Factory(lambda: np.zeros(0, np.intp))
+
+    def with_own_past(self, problem: DiscreteProblem) -> Self:
+        """If the target's own past predicts it, make that as likely as all the other inputs together."""
+        if problem.past is None or not (problem.past >= 0).any() or not len(self.candidates):
+            return self
+        planes = self.likelihood.planes
+        # Steady states get a level of their own, since each would otherwise predict itself.
+        past = np.where(problem.past < 0, problem.past.max() + 1, problem.past)
+        own_planes = pack(past[:, None], max(len(planes), int(past.max()) + 1))
+        alone = attrs.evolve(self.likelihood, planes=own_planes)
+        if alone.score(self.tables, np.arange(1), 1, 1, np.zeros(1)).log_best <= _PERSISTS:
+            return self
+        own_odds = np.log(np.exp(self.log_odds[self.candidates]).sum())
+        own = problem.inputs.position.get(problem.target, -1)
+        if own in self.candidates:
+            is_own = np.arange(len(self.log_odds)) == own
+            return attrs.evolve(self, log_odds=np.where(is_own, own_odds, self.log_odds))
+        planes = np.pad(planes, [(0, len(own_planes) - len(planes)), (0, 0), (0, 0)])
+        added = np.array([len(self.log_odds)])
+        return attrs.evolve(
+            self,
+            likelihood=attrs.evolve(self.likelihood, planes=np.concatenate([planes, own_planes], axis=2)),
+            candidates=np.append(self.candidates, added),
+            log_odds=np.append(self.log_odds, own_odds),
+            own_past=added,
+        )
 
     def log_priors(self, largest: int) -> Iterator[float]:
         """For each size, -ln of the sum over its sets of their odds' product: -ln C(n, size) if all are 1."""
@@ -157,12 +188,13 @@ class _Target:
 
     def merit(self, inputs: Ints) -> float:
         def exactly(members: Ints) -> float:
-            if not (size := len(members)):
+            size = len(members)
+            if not size:
                 return 0.0
-            scored = self.evidence.score(self.tables, np.sort(members), size, size, self.log_odds)
+            scored = self.likelihood.score(self.tables, np.sort(members), size, size, self.log_odds)
             return float(scored.log_best + list(self.log_priors(size))[-1])
 
-        return max(exactly(inputs), exactly(np.append(inputs, self.hidden)))
+        return max(exactly(inputs), exactly(np.append(inputs, self.own_past)))
 
 
 def _packed(values: Matrix) -> Array:

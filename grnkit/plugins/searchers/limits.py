@@ -6,9 +6,13 @@ _MOST_SECONDS = 7200
 _MOST_VALUES = 25_000_000  # states x (regulators + targets); they are held dense, in several forms
 
 
+def count_states(data: Dataset) -> int:
+    """Count the samples, taking replicates as one."""
+    return int(data.samples.replicate_group.max()) + 1
+
+
 def require_room(data: Dataset) -> None:
-    states = int(data.samples.replicate_group.max()) + 1
-    if states * (len(data.regulators) + len(data.targets)) > _MOST_VALUES:
+    if count_states(data) * (len(data.regulators) + len(data.targets)) > _MOST_VALUES:
         raise too_large(data, "A discrete method would need more than 2 GB")
 
 

@@ -16,8 +16,10 @@ from grnkit.core import (
     UpdateRule,
     require_finite,
 )
-from grnkit.plugins.searchers.limits import require_feasible
+from grnkit.plugins.searchers.limits import count_states, require_feasible
 from grnkit.plugins.selectors.mifs import information
+
+_SECONDS_PER_LEVEL = 4e-10
 
 
 @attrs.frozen(kw_only=True)
@@ -45,10 +47,9 @@ class Swap(Searcher):
     swap_from: int = attrs.field(default=1, validator=ge(1))
 
     def check(self, data: Dataset) -> None:
-        rows, passes = data.samples.replicate_group.max() + 1, self.max_inputs * (self.max_inputs + 3) / 2
-        require_feasible(
-            data, "The search `swap`", 4e-10 * rows * passes * len(data.regulators) * len(data.targets)
-        )
+        passes = self.max_inputs * (self.max_inputs + 3) / 2  # over all inputs, for each target
+        levels_read = passes * count_states(data) * len(data.regulators) * len(data.targets)
+        require_feasible(data, "The search `swap`", _SECONDS_PER_LEVEL * levels_read)
 
     def search(
         self, problem: DiscreteProblem, rule: UpdateRule, start: Ints, random: np.random.Generator
@@ -56,15 +57,16 @@ class Swap(Searcher):
         outcomes, candidates = problem.outcomes, problem.candidates.nonzero()[0]
         relevance = information(problem.levels, problem.rows, outcomes) * problem.candidates
         ranked = candidates[np.argsort(-relevance[candidates], kind="stable")]
+        # The selector's inputs come first, and the most informative fill up the rest.
         picks = list(dict.fromkeys([*start.tolist(), *ranked[: self.max_inputs].tolist()]))[: self.max_inputs]
         queue = ranked if self.order == "information" else candidates
-        best, most = start[:0], -1.0
+        best, best_consistency = start[:0], -1.0
         if outcomes.min() < outcomes.max():
             for size in range(1, len(picks) + 1):
                 chosen, consistency = self._exchange(problem, rule, np.array(picks[:size]), queue)
-                if consistency > most:
-                    best, most = chosen, consistency
-                if most == 1:
+                if consistency > best_consistency:
+                    best, best_consistency = chosen, consistency
+                if best_consistency == 1:
                     break
         entropy = information(outcomes[:, None], np.arange(len(outcomes)), outcomes)[0]
         scores = relevance / (entropy or 1)
@@ -82,7 +84,8 @@ class Swap(Searcher):
             with rule.attributing_errors(problem.target):
                 explained = rule.consistencies(problem, np.concatenate([chosen[:place], chosen[place + 1 :]]))
                 require_finite("consistencies", explained, free.shape)
-            current, others = explained[chosen[place]], queue[free[queue]]
+            current = explained[chosen[place]]
+            others = queue[free[queue]]
             if current == 1 or len(chosen) < self.swap_from or not len(others):
                 break
             # The other members stay fixed here, so a run of gains ends at the first of the best.

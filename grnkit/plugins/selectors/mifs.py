@@ -45,8 +45,10 @@ class MutualInformation(Selector):
             for pick in range(min(self.keep, int(problem.candidates.sum()))):
                 if kept:
                     merit -= information(states, np.arange(len(states)), states[:, kept[-1]].copy())
-                kept.append(int((merit > merit.max() - 1e-9).argmax()))
-                merit[kept[-1]], confidence[kept[-1]] = -np.inf, 1 / (pick + 1)
+                best = int((merit > merit.max() - 1e-9).argmax())
+                kept.append(best)
+                merit[best] = -np.inf
+                confidence[best] = 1 / (pick + 1)
         return Selection(kept=np.array(kept, np.intp), confidence=confidence)
 
     def _levels(self, problem: Problem) -> tuple[Array, Ints, Array, Array]:

@@ -16,6 +16,7 @@ from grnkit.core import (
     Regressor,
     Selection,
     Selector,
+    stop_if_interrupted,
 )
 
 _MAX_CELLS = 10_000_000  # each fit copies them twice
@@ -61,13 +62,14 @@ class Shadow(Selector):
     def select(self, problem: Problem, random: np.random.Generator) -> Selection:
         columns, wins = np.flatnonzero(problem.candidates), np.zeros(len(problem.candidates))
         for _ in range(self.repeats if columns.size else 0):
-            wins[columns] += self._contest(problem, columns, random)
+            stop_if_interrupted()
+            wins[columns] += self._wins_of_one_fit(problem, columns, random)
         best_first = columns[np.argsort(-wins[columns], kind="stable")]
         return Selection(
             kept=best_first[wins[best_first] >= self.wins_needed], confidence=wins / self.repeats
         )
 
-    def _contest(self, problem: Problem, columns: Ints, random: np.random.Generator) -> Floats:
+    def _wins_of_one_fit(self, problem: Problem, columns: Ints, random: np.random.Generator) -> Floats:
         """Fit once, and return each column's share of the win against its copy."""
         from grnkit.plugins.selectors.shadowed_inputs import ShadowedInputs
 

@@ -29,14 +29,16 @@ class FittedSmoother(Smoother):
         return Smoothed(values=fitted + values[0], slopes=slopes / step)
 
     def check(self, data: Dataset) -> None:
-        if long := [name for name, count in _lengths(data) if count > MAX_TIMES]:
+        long = [name for name, count in _lengths(data) if count > MAX_TIMES]
+        if long:
             raise InputError(
                 f"The smoother {self.name!r} takes {MAX_TIMES:,} distinct times a series at most;"
                 f" see {some(long)}. Bin the times, or use `finite-difference`."
             )
 
     def caveats(self, data: Dataset) -> Iterator[str]:
-        if short := [name for name, count in _lengths(data) if 1 < count < MIN_TIMES]:
+        short = [name for name, count in _lengths(data) if 1 < count < MIN_TIMES]
+        if short:
             yield f"Series of under {MIN_TIMES} times got finite differences, not smoothing: {some(short)}."
 
 
@@ -49,14 +51,16 @@ def penalised_fit(values: Floats, roughness: Floats, penalty: float | None, *, g
 
     With B = U S V', the residual x - z is V diag(p s^2 / (1 + p s^2)) V' x, so one decomposition serves
     every gene and penalty. Given no penalty, each gene takes the one with the least leave-one-out error
-    (x - z) / (1 - H_kk); ``generalised`` cross-validation puts the mean of H_kk in its place.
+    (x - z) / (1 - H_kk), H being the matrix that turns x into z; ``generalised`` cross-validation puts the
+    mean of H_kk in its place.
     """
     _, singular, axes = np.linalg.svd(roughness, full_matrices=False)
     projected = axes @ values
     best, least = np.zeros_like(values), np.full(values.shape[1], np.inf)
     for strength in _PENALTIES if penalty is None else [penalty]:
         removed = strength * singular**2 / (1 + strength * singular**2)
-        residuals, freedom = (axes.T * removed) @ projected, removed @ axes**2
+        residuals = (axes.T * removed) @ projected
+        freedom = removed @ axes**2  # 1 - H_kk
         error = ((residuals / (freedom.mean() if generalised else freedom[:, None])) ** 2).sum(axis=0)
         better = error < least * (1 - 1e-9)  # rounding must not settle a tie
         best[:, better], least[better] = residuals[:, better], error[better]

@@ -10,7 +10,7 @@ from grnkit.plugins.smoothers.fitted import MIN_TIMES, FittedSmoother
 class LocalLinear(FittedSmoother):
     """Fit a line around each time.
 
-    The value a and the slope b at time t minimise
+    With x_k measured at time t_k, the value a and the slope b at time t minimise
 
         sum_k K((t_k - t) / h) (x_k - a - b (t_k - t))^2,   K(u) = (1 - |u|^3)^3 for |u| < 1,
 

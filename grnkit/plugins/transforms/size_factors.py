@@ -14,8 +14,11 @@ _DOMINANT_SHARE = 0.05
 class SizeFactors(Transform):
     """Divide each sample's counts by its size factor. Values that are not counts are left alone.
 
-    The factor of sample i is the median over genes g of k_ig / (prod_j k_jg)^(1/n), so a few
-    genes that soar do not push the others down. It needs genes with counts in every sample. Where
+    With k_ig the count of gene g in sample i of n, the factor of sample i is the median over genes of
+
+        k_ig / (k_1g k_2g ... k_ng)^(1/n),
+
+    so a few genes that soar do not push the others down. It needs genes with counts in every sample. Where
     those are under a tenth of all detected genes, as in single cells, the factor is the sample's
     total without the genes that take over 5% of some sample. Factors have a geometric mean of 1.
 

@@ -1,10 +1,16 @@
+import re
+
 import attrs
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import grnkit
-from grnkit.core import InputError
+from grnkit.core import InputError, Rule
 from grnkit.plugins.methods.search import level_signs
+from grnkit.plugins.models.rule_predictor import Rules
+from grnkit.plugins.models.rules.patterns import without_idle_inputs
 from tests.plugins.discrete_cases import A, B, V, chosen, series_data
 
 RECIPES = ["midni", "mibni", "exhaustive", "dbn", "micrat"]
@@ -15,6 +21,34 @@ def test_the_appendix_of_the_thesis():
     assert network.selected[:2, 2].all()
     assert network.signs[:2, 2].tolist() == [1, -1]
     assert network.target_facts["consistency"][2] == 4 / 6
+
+
+@given(st.integers(0, 9999), st.lists(st.integers(1, 3), max_size=4))
+def test_a_rule_keeps_exactly_the_inputs_that_can_change_its_output(seed, counts):
+    random = np.random.default_rng(seed)
+    table = random.integers(2, size=[random.choice([1, count]) for count in counts])
+    table = np.broadcast_to(table, counts)
+    patterns = np.array(list(np.ndindex(*counts)), np.int8).reshape(table.size, len(counts))
+    listed = (table.ravel() == 1) | (random.random(table.size) < 0.5)
+    rule = Rule(patterns=patterns[listed], outputs=table.ravel()[listed], default=0)
+
+    shorter, read = without_idle_inputs(rule, np.array(counts, int))
+
+    assert read.tolist() == [np.diff(table, axis=place).any() for place in range(len(counts))]
+    np.testing.assert_array_equal(shorter.apply(patterns[:, read]), table.ravel())
+
+
+@pytest.mark.parametrize("recipe", ["exhaustive", "midni", "mibni"])
+def test_an_edge_is_in_the_rule_only_if_its_formula_names_the_regulator(recipe, shared):
+    network = grnkit.infer(shared / "dream4/size10_1", recipe)
+
+    for target, in_rule in zip(network.targets, network.edge_facts["in_rule"].T, strict=True):
+        named = {
+            name
+            for name in network.regulators
+            if name in re.split(r"[ !()]", Rules().rule_text(network, target))
+        }
+        assert named == set(np.array(network.regulators)[in_rule])
 
 
 def test_no_correlation_means_no_sign():

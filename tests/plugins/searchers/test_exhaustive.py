@@ -8,10 +8,10 @@ from scipy.special import gammaln, logsumexp
 
 import grnkit
 from grnkit.core import EdgeList
+from grnkit.plugins.models.rules.patterns import tally
 from grnkit.plugins.models.rules.table import Table
-from grnkit.plugins.models.rules.tally import tally
-from grnkit.plugins.searchers.evidence import count_sets
 from grnkit.plugins.searchers.exhaustive import Exhaustive
+from grnkit.plugins.searchers.marginal_likelihood import count_sets
 from tests.plugins.discrete_cases import NONE, chosen, problem_of, problems, series_data
 
 

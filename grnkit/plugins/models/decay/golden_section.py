@@ -5,7 +5,18 @@ import attrs
 import numpy as np
 from attrs.validators import ge, le
 
-from grnkit.core import Arrays, Block, Dataset, Floats, Model, Problems, Regressor, Run, Task
+from grnkit.core import (
+    Arrays,
+    Block,
+    Dataset,
+    Floats,
+    Model,
+    Problems,
+    Regressor,
+    Run,
+    Task,
+    stop_if_interrupted,
+)
 from grnkit.plugins.models.decay.decay import Decay, RateProblems
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
@@ -19,8 +30,9 @@ class GoldenSection(Decay):
 
         S(beta) = sum_k w_k / beta * (dX/dt_k + beta X_k - F(X_k; beta))^2,
 
-    where F is `regressor`, refitted for each beta from one random state. The search runs over ln(beta)
-    from `low` to `high` until the bracket is under `tolerance`, which takes 17 fits at .01 and 7 at 1.
+    where beta is the decay rate, and sample k has the weight w_k and the level X_k. F is `regressor`,
+    refitted for each beta from one random state. The search runs over ln(beta) from `low` to `high` until
+    the bracket is under `tolerance`, which takes 17 fits at .01 and 7 at 1.
     """
 
     name = "golden-section"
@@ -51,14 +63,15 @@ class _Search(Task):
 
     def solve(self, shared: RateProblems, block: Block) -> Arrays:
         seeds = [int(block.random(name).integers(2**63)) for name in block.names]
-        return {
-            "rate": np.array([self._rate(shared, j, s) for j, s in zip(block.indices, seeds, strict=True)])
-        }
+        rates = [self._rate(shared, index, seed) for index, seed in zip(block.indices, seeds, strict=True)]
+        return {"rate": np.array(rates)}
 
     def _rate(self, problems: RateProblems, index: int, seed: int) -> float:
-        undecayed, level, settings = problems[index], problems.levels[:, index], self.settings
+        settings = self.settings
+        undecayed, level = problems[index], problems.levels[:, index]
 
         def error(log_rate: float) -> float:
+            stop_if_interrupted()
             response = undecayed.response + math.exp(log_rate) * level
             problem = attrs.evolve(undecayed, response=response, needs_predictions=True)
             fit = settings.regressor.checked_fit(problem, np.random.default_rng(seed))
@@ -75,8 +88,10 @@ def minimise(function: Callable[[float], float], low: float, high: float, tolera
     while _GOLDEN * (high - low) >= tolerance:
         if at_left <= at_right:
             high, right, at_right = right, left, at_left
-            at_left = function(left := high - _GOLDEN * (high - low))
+            left = high - _GOLDEN * (high - low)
+            at_left = function(left)
         else:
             low, left, at_left = left, right, at_right
-            at_right = function(right := low + _GOLDEN * (high - low))
+            right = low + _GOLDEN * (high - low)
+            at_right = function(right)
     return left if at_left <= at_right else right

@@ -15,7 +15,8 @@ class Range(Decay):
 
         [ln max(x_max - c, 1e-6) - ln max(x_min - c, 1e-6)] / |t_max - t_min|,
 
-    and the rate is the largest over the series.
+    where the gene is highest, x_max, at time t_max and lowest, x_min, at t_min. The rate is the largest
+    over the series.
     """
 
     name = "range"

@@ -6,14 +6,14 @@ import attrs
 import numpy as np
 
 from grnkit.core import DiscreteProblem, Floats, Ints, Rule, UpdateRule
-from grnkit.plugins.models.rules.tally import explained_with_each, tally
+from grnkit.plugins.models.rules.patterns import explained_with_each, tally
 
 
 @attrs.frozen(kw_only=True)
 class Table(UpdateRule):
     """Give each pattern of the inputs' levels the level that most often followed it.
 
-    A pattern that was never seen gives the target's commonest level. Ties go to the commoner level, then
+    A pattern that was never observed gives the target's commonest level. Ties go to the commoner level, then
     to the lower. Where a pattern was followed by different levels, `conflicts = "strict"` counts all its
     transitions as unexplained, as the MIDNI thesis does, and `"majority"` only the outvoted ones.
     """

@@ -27,7 +27,8 @@ class Automatic(Weighting):
         weights = np.full(len(states.samples), STEADY_WEIGHT)
         weights[timed] = 1
         noise = _noise_variance(states)
-        if (noisy := noise > 0).any():
+        noisy = noise > 0
+        if noisy.any():
             values = dense(states.values[timed])[:, noisy]
             scaled = (values - values.mean(axis=0)) / np.sqrt(2 * noise[noisy] * noisy.sum())
             length = (scaled**2).sum(axis=1)

@@ -59,6 +59,7 @@ def _points(plateau: Plateau, data: Dataset) -> dict[str, range]:
         names = {course, *(data.samples.series[row] for row in rows)}
         if not plateau.series or names.intersection(plateau.series):
             times = np.unique(data.samples.time[rows])
-            if span := range(times.searchsorted(plateau.start), times.searchsorted(plateau.end, "right")):
+            span = range(times.searchsorted(plateau.start), times.searchsorted(plateau.end, "right"))
+            if span:
                 points[course] = span
     return points

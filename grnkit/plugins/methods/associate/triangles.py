@@ -11,7 +11,8 @@ def indirect(joined: Bools, correlations: Floats, linked: Bools, between: Floats
     """Mark a target's links that are a triangle's weakest, with a squared partial correlation below a limit.
 
     ``joined`` and ``correlations`` are the target's with each regulator, ``linked`` and ``between`` theirs
-    with each other. A triangle's lowest partial correlation is on its edge of lowest plain correlation.
+    with each other. A triangle's lowest partial correlation is on its edge of lowest plain correlation r;
+    if the other two are r1 and r2, its square is (r - r1 r2)^2 / ((1 - r1^2) (1 - r2^2)).
     """
     dropped, neighbours = np.zeros(len(joined), np.bool_), np.flatnonzero(joined)
     for gene in neighbours:

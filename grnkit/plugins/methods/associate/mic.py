@@ -1,14 +1,19 @@
-"""The maximal information coefficient, by the approximation of Reshef et al. (2011), Science 334, 1518."""
+"""The maximal information coefficient, by the approximation of Reshef et al. (2011), Science 334, 1518.
+
+    MIC = max over grids of a x b cells of I / ln min(a, b),
+
+where I is the mutual information between the row and the column that a sample falls in.
+"""
 
 import numpy as np
 
 from grnkit.core import Floats, Ints
-from grnkit.kernels.compiling import kernel
+from grnkit.kernels.compiling import kernel, outlined
 
 _CLUMPS_PER_BIN = 15
 
 
-@kernel
+@outlined
 def _equal_parts(ends: Ints, parts: int) -> Ints:
     """Merge consecutive groups, given by their ends, into at most ``parts`` of nearly equal size."""
     merged, count, start = np.empty(len(ends), np.intp), 0, 0
@@ -21,7 +26,7 @@ def _equal_parts(ends: Ints, parts: int) -> Ints:
     return merged[: count + 1]
 
 
-@kernel
+@outlined
 def _clumps(values: Floats, labels: Ints) -> Ints:
     """Return the ends of the runs of sorted values that no best grid cuts: one label, or one value."""
     ends, count, start, previous = np.empty(len(values), np.intp), 0, 0, -1
@@ -35,7 +40,7 @@ def _clumps(values: Floats, labels: Ints) -> Ints:
     return ends[:count]
 
 
-@kernel
+@outlined
 def _best_columns(ends: Ints, labels: Ints, rows: int, columns: int, terms: Floats) -> float:
     """Return the largest I / ln min(a, rows) over cuts at these ends into a = 2 .. ``columns`` bins."""
     below = np.zeros((len(ends) + 1, rows + 1), np.intp)  # per end, each label's count, then their sum
@@ -64,22 +69,24 @@ def _best_columns(ends: Ints, labels: Ints, rows: int, columns: int, terms: Floa
 
 
 @kernel
-def coefficients(ordered: Floats, orders: Ints, gene: int, others: int, cells: int) -> Floats:
-    """Return the MIC of a gene with each of the first ``others``, on grids of up to ``cells`` cells.
+def coefficients(ordered: Floats, orders: Ints, gene: int, others: Ints, cells: int) -> Floats:
+    """Return the MIC of a gene with each of the ``others``, on grids of up to ``cells`` cells.
 
     One gene of a pair is split into equal counts and the other at its best cuts, both ways round.
     ``ordered`` is genes x samples with each row sorted, and ``orders`` holds those samples' numbers.
     """
     samples = ordered.shape[1]
-    terms = np.zeros(samples + 1)
+    terms = np.zeros(samples + 1)  # n ln n
     for count in range(2, samples + 1):
         terms[count] = count * np.log(count)
-    result, row_of, labels = np.zeros(others), np.empty(samples, np.intp), np.empty(samples, np.intp)
-    for other in range(others):
+    result = np.zeros(len(others))
+    row_of, labels = np.empty(samples, np.intp), np.empty(samples, np.intp)
+    for k, other in enumerate(others):
         for even, free in ((gene, other), (other, gene)):
             ties = _clumps(ordered[even], np.arange(samples))
             for rows in range(2, cells // 2 + 1 if len(ties) > 1 else 0):
-                ends, row, columns = _equal_parts(ties, rows), 0, cells // rows
+                ends = _equal_parts(ties, rows)
+                row, columns = 0, cells // rows
                 for at in range(samples):
                     row += at == ends[row]
                     row_of[orders[even, at]] = row
@@ -89,7 +96,5 @@ def coefficients(ordered: Floats, orders: Ints, gene: int, others: int, cells: i
                 if len(clumps) > _CLUMPS_PER_BIN * columns:
                     clumps = _equal_parts(clumps, _CLUMPS_PER_BIN * columns)
                 if len(ends) > 1:
-                    result[other] = max(
-                        result[other], _best_columns(clumps, labels, len(ends), columns, terms)
-                    )
+                    result[k] = max(result[k], _best_columns(clumps, labels, len(ends), columns, terms))
     return result
