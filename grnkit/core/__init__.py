@@ -21,7 +21,7 @@ from grnkit.core.execution.blocks import Arrays, Block
 from grnkit.core.execution.cache import Cache
 from grnkit.core.execution.interruption import stop_if_interrupted
 from grnkit.core.execution.progress import Progress
-from grnkit.core.execution.run import Run, Task
+from grnkit.core.execution.run import Run, SupportsInfer, Task
 from grnkit.core.hooks import hookimpl
 from grnkit.core.interfaces.courses import Smoothed, Smoother, Transform
 from grnkit.core.interfaces.discrete import (
@@ -102,6 +102,7 @@ __all__ = [
     "Selector",
     "Smoothed",
     "Smoother",
+    "SupportsInfer",
     "Task",
     "Transform",
     "UpdateRule",

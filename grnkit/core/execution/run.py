@@ -38,7 +38,7 @@ class Task(ABC):
         """Return named arrays with a row per target of the block, alike in shape for every block."""
 
 
-class _Method(Protocol):
+class SupportsInfer(Protocol):
     """What a Run needs of a Method, whose interface is built on Run."""
 
     def infer(self, data: Dataset, run: Run) -> Network: ...
@@ -57,7 +57,7 @@ class Run:
     _progress: Progress = attrs.field(factory=Progress)
     _replicates: tuple[int, ...] = ()
 
-    def network(self, method: _Method, data: Dataset, replicate: int = 0) -> Network:
+    def network(self, method: SupportsInfer, data: Dataset, replicate: int = 0) -> Network:
         """Run a method. Each ``replicate`` above 0 draws other random numbers, and is not kept."""
         run = self
         if replicate:
