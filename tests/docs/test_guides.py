@@ -40,7 +40,7 @@ def run_line(line, monkeypatch):
         assert result.exit_code == 0, result.output
 
 
-@pytest.mark.parametrize("page", ["recipes.md", "plugins.md"])
+@pytest.mark.parametrize("page", ["recipes.md", "plugins.md", "evaluation.md"])
 def test_the_code_of_a_guide_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(sys.modules, "notebook", notebook := ModuleType("notebook"))
@@ -50,6 +50,9 @@ def test_the_code_of_a_guide_runs(page, tmp_path, monkeypatch):
             file.write_text(code)
         elif language == "python":
             exec(code, vars(notebook))
+        elif language == "json":
+            Path("formats").mkdir()
+            Path("formats/example.plate").write_text(code)
         elif language == "sh":
             for line in code.splitlines():
                 run_line(line, monkeypatch)
@@ -62,7 +65,7 @@ def test_the_code_of_a_guide_runs(page, tmp_path, monkeypatch):
 
 
 def test_a_registered_and_tested_regressor_takes_under_30_lines():
-    files = [code for _, code in blocks("plugins.md") if saved_as(code)]
+    files = [code for _, code in blocks("plugins.md") if code.startswith("# ridge/")]
 
     assert len(files) == 3
     assert sum(bool(line) for code in files for line in code.splitlines()[1:]) < 30

@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+from pathlib import Path
 
 import attrs
 import numpy as np
@@ -11,6 +12,7 @@ from grnkit.core import (
     Discretizer,
     EdgeList,
     Evaluation,
+    Exporter,
     Fit,
     Found,
     InputError,
@@ -31,6 +33,7 @@ from grnkit.core import (
     self_pairs,
 )
 from grnkit.evaluation.builtin import Case, Kinetic, Ranking, Suite
+from grnkit.io.readers.builtin import Measurements, Reader
 from grnkit.plugins.builtin import (
     Coexpression,
     Decay,
@@ -623,3 +626,58 @@ class OneNameTwice(Suite):
 
     def evaluators(self):
         return (Ranking(),)
+
+
+# Readers and Exporters
+
+
+@attrs.frozen
+class PythonLines(Reader):
+    """A sound Reader, for others to spoil: each line of a Python file is a gene, measured by its length."""
+
+    tested_on = (Path(__file__),)
+
+    def recognises(self, path):
+        return path.suffix == ".py"
+
+    def read(self, path, options):
+        lines = path.read_bytes().decode("latin-1").splitlines()
+        return Measurements(values=np.array([list(map(len, lines))]), genes=lines, samples=["length"])
+
+
+@breaks("gives_a_valid_result")
+class OpensAnything(PythonLines):
+    def recognises(self, path):
+        return path.read_text().startswith('"""')
+
+
+@breaks("leaves_other_formats_alone")
+class TakesAllText(PythonLines):
+    def recognises(self, path):
+        return path.suffix in (".py", ".txt")
+
+
+@breaks("reads_its_own_examples")
+class GenesFirst(PythonLines):
+    def read(self, path, options):
+        read = super().read(path, options)
+        return attrs.evolve(read, values=read.values.T)
+
+
+@breaks("reads_its_own_examples")
+class LeavesACache(PythonLines):
+    def read(self, path, options):
+        path.with_suffix(".cache").touch()
+        return super().read(path, options)
+
+
+@breaks("gives_a_valid_result")
+class AddsAnEnding(Exporter):
+    def write(self, network, rows, columns, path):
+        network.edge_table(rows, columns).to_csv(f"{path}.csv")
+
+
+@breaks("writes_only_the_edges_given")
+class WritesEveryEdge(Exporter):
+    def write(self, network, rows, columns, path):
+        network.edges().to_csv(path)

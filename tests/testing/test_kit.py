@@ -9,9 +9,19 @@ from grnkit.core import Component, Fit, InputError, Regressor
 from grnkit.plugins.builtin import EdgePrior
 from grnkit.testing import ContractError, contract, properties, strategies, variants, verify
 from grnkit.testing.contracts import CONTRACTS, contract_for
-from tests.testing.broken import BROKEN, Covariance, Differences, LaggedCovariance, NextValue, Unweighted
+from tests.testing.broken import (
+    BROKEN,
+    Covariance,
+    Differences,
+    LaggedCovariance,
+    NextValue,
+    PythonLines,
+    Unweighted,
+)
 
-test_the_sound_components_pass = contract(Covariance, Differences, NextValue, LaggedCovariance, examples=10)
+test_the_sound_components_pass = contract(
+    Covariance, Differences, NextValue, LaggedCovariance, PythonLines, examples=10
+)
 test_a_known_failure_can_be_declared = contract(
     Unweighted,
     examples=4,
