@@ -32,45 +32,64 @@ def find_candidates(
             f"The gold standard shares no genes with the network: it has {some(gold.genes)},"
             f" the network has {some(network.targets)}."
         )
-    real = gold.regulators != gold.targets
-    true, listed = real & (gold.weights != 0), among == "auto" and bool((gold.weights[real] == 0).any())
-    names = np.array(gold.genes, object)
-    sources, sinks = set(gold.genes), set(gold.genes)
-    if among == "all":
-        sources, sinks = sources | genes, sinks | genes
-    elif among != "gold-genes" and not listed:
-        sources = set(names[gold.regulators[true]])
-        sinks = set(names[gold.targets[true]]) if among == "gold-targets" else sinks
+    is_pair = gold.regulators != gold.targets
+    is_edge = is_pair & (gold.weights != 0)
+    only_listed = among == "auto" and bool((is_pair & ~is_edge).any())
+    regulators, targets = _ends(gold, is_edge, "gold-genes" if only_listed else among, genes)
     # A list that was cut short still answers for the genes that it never mentions.
     if data is not None or _is_whole(network):
-        sources, sinks = sources.intersection(network.regulators), sinks.intersection(network.targets)
-    inside = _members(gold.genes, sources)[gold.regulators] & _members(gold.genes, sinks)[gold.targets] & real
+        regulators, targets = (
+            regulators.intersection(network.regulators),
+            targets.intersection(network.targets),
+        )
+    is_candidate = is_pair & _members(gold.genes, regulators)[gold.regulators]
+    is_candidate &= _members(gold.genes, targets)[gold.targets]
+    is_true = is_edge & is_candidate
 
     rows, columns, found = gold.locate(network.regulators, network.targets)
-    mask = np.outer(_members(network.regulators, sources), _members(network.targets, sinks))
-    mask[self_pairs(network.regulators, network.targets)] = False
-    if listed:
-        mask[:] = False
-        mask[rows, columns] = inside[found]
-    truth, signs = np.zeros(mask.shape, bool), np.zeros(mask.shape, np.int8)
-    truth[rows, columns] = (true & inside)[found]
-    signs[rows, columns] = (gold.signs * (true & inside))[found]
 
-    total = int(inside.sum()) if listed else len(sources) * len(sinks) - len(sources & sinks)
-    positives = int((true & inside).sum())
-    scope = "listed in the gold standard" if listed else f"from {counted(len(sources), 'regulator')}"
+    def as_matrix(per_gold_pair: Array) -> Array:
+        matrix = np.zeros(network.scores.shape, per_gold_pair.dtype)
+        matrix[rows, columns] = per_gold_pair[found]
+        return matrix
+
+    if only_listed:
+        mask, total = as_matrix(is_candidate), int(is_candidate.sum())
+    else:
+        mask = np.outer(_members(network.regulators, regulators), _members(network.targets, targets))
+        mask[self_pairs(network.regulators, network.targets)] = False
+        total = len(regulators) * len(targets) - len(regulators & targets)
+    positives = int(is_true.sum())
+
+    scope = "listed in the gold standard" if only_listed else f"from {counted(len(regulators), 'regulator')}"
     notes = [
         f"Scored on {counted(total, 'pair')} {scope}, {positives:,} of them true; self-edges are left out."
     ]
-    if not listed and among != "all" and (others := genes.intersection(network.regulators) - sources):
-        notes.append(
-            f"The gold standard does not cover {counted(len(others), 'other regulator')}: not scored."
-        )
-    if outside := int(true.sum()) - positives:
-        notes.append(f"Not scored, as they were no candidates: {counted(outside, 'gold edge')}.")
+    uncovered = len(genes.intersection(network.regulators) - regulators)
+    if uncovered and not only_listed:
+        notes.append(f"The gold standard does not cover {counted(uncovered, 'other regulator')}: not scored.")
+    unscored = int(is_edge.sum()) - positives
+    if unscored:
+        notes.append(f"Not scored, as they were no candidates: {counted(unscored, 'gold edge')}.")
     return Candidates(
-        mask=mask, truth=truth, signs=signs, total=total, positives=positives, notes=tuple(notes)
+        mask=mask,
+        truth=as_matrix(is_true),
+        signs=as_matrix((gold.signs * is_true).astype(np.int8)),
+        total=total,
+        positives=positives,
+        notes=tuple(notes),
     )
+
+
+def _ends(gold: EdgeList, is_edge: Bools, among: Among, genes: set[str]) -> tuple[set[str], set[str]]:
+    """Return the genes at which a candidate may start, and those at which it may end."""
+    names, gold_genes = np.array(gold.genes, object), set(gold.genes)
+    if among == "all":
+        return gold_genes | genes, gold_genes | genes
+    if among == "gold-genes":
+        return gold_genes, gold_genes
+    targets = set(names[gold.targets[is_edge]]) if among == "gold-targets" else gold_genes
+    return set(names[gold.regulators[is_edge]]), targets
 
 
 def _members(names: tuple[str, ...], chosen: set[str]) -> Bools:

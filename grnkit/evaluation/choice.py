@@ -9,7 +9,7 @@ import numpy as np
 from grnkit.core import Bools, Dataset, EdgeList, Ints, Network
 from grnkit.evaluation.candidates import Among, Candidates, find_candidates
 
-_LAST_GROUP = 9
+_LAST_GROUP = 9  # targets with this many regulators or more are reported together
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -19,7 +19,7 @@ class Choice:
     candidates: Candidates
     chosen: Bools
     in_degrees: Ints  # per target, in the gold standard
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, network: Network, gold: EdgeList, among: Among, data: Dataset | None) -> Self:
@@ -31,10 +31,7 @@ class Choice:
             in_degrees = np.bincount(targets[true], minlength=len(network.targets))
         if network.selected is not None:
             return cls(
-                candidates=candidates,
-                chosen=network.selected & candidates.mask,
-                in_degrees=in_degrees,
-                notes=(),
+                candidates=candidates, chosen=network.selected & candidates.mask, in_degrees=in_degrees
             )
         note = (
             "This method only ranks, so each target's top D edges count as chosen, D being its true"
@@ -47,7 +44,8 @@ class Choice:
         """Yield the targets of each in-degree, with the ending for that group's figures."""
         capped = np.minimum(self.in_degrees, _LAST_GROUP)
         for degree in np.unique(capped[capped > 0]).tolist():
-            yield f"_in_degree_{degree}{'_up' * (degree == _LAST_GROUP)}", capped == degree
+            ending = f"_in_degree_{degree}_up" if degree == _LAST_GROUP else f"_in_degree_{degree}"
+            yield ending, capped == degree
 
 
 def top_per_target(network: Network, among: Bools, counts: Ints) -> Bools:
@@ -55,11 +53,13 @@ def top_per_target(network: Network, among: Bools, counts: Ints) -> Bools:
     rows, columns = network.ranking(among=among & (counts > 0))
     order = columns.argsort(kind="stable")
     rows, columns = rows[order], columns[order]
-    kept = np.arange(len(columns)) - columns.searchsorted(columns) < counts[columns]
+    place_in_target = np.arange(len(columns)) - columns.searchsorted(columns)
+    kept = place_in_target < counts[columns]
     chosen = np.zeros(among.shape, bool)
     chosen[rows[kept], columns[kept]] = True
     return chosen
 
 
 def share(part: SupportsFloat, whole: SupportsFloat) -> float:
+    """Divide, with NaN for a share of nothing."""
     return float(part) / float(whole) if whole else float("nan")

@@ -25,35 +25,47 @@ class RankedList:
         rising = network.scores[listed]
         rising.sort()
         # Of tens of millions of edges, only those that tie with a true one need to be put in order.
-        levels = np.r_[np.unique(network.scores[listed & candidates.truth]), np.inf]
-        tied = np.array([levels[levels[:-1].searchsorted(row)] == row for row in network.scores])
-        at = network.ranking(among=listed & tied)
-        scores, hits = network.scores[at], np.zeros(len(rising), bool)
+        true_scores = np.unique(network.scores[listed & candidates.truth])
+        padded = np.r_[true_scores, np.inf]
+        ties_with_true = np.array([padded[true_scores.searchsorted(row)] == row for row in network.scores])
+        ordered = network.ranking(among=listed & ties_with_true)
+        scores = network.scores[ordered]
+        higher = len(rising) - rising.searchsorted(scores, "right")
         place_in_tie = np.arange(len(scores)) - (-scores).searchsorted(-scores)
-        hits[len(rising) - rising.searchsorted(scores, "right") + place_in_tie] = candidates.truth[at]
+        hits = np.zeros(len(rising), bool)
+        hits[higher + place_in_tie] = candidates.truth[ordered]
         return cls(hits=hits, scores=rising[::-1], total=candidates.total, positives=candidates.positives)
 
     def steps(self) -> tuple[Ints, Ints]:
         return curve_steps(self.scores[::-1], self.scores[self.hits][::-1], self.total, self.positives)
 
     def official_aupr(self) -> float:
-        """Stolovitzky et al. (2009): a true edge at rank k adds (1 - FP_k ln(k / (k - 1))) / P."""
+        """A true edge at rank k adds (1 - F_k ln(k / (k - 1))) / P to the area.
+
+        F_k is the number of false edges before it, and P that of all true edges. The pairs that are not
+        listed count as a random order. Stolovitzky et al. (2009), Ann N Y Acad Sci 1158, 159-195.
+        """
         rank = np.flatnonzero(self.hits) + 1
         false_before = rank - 1 - np.arange(len(rank))
         area = np.sum(1 - false_before * np.log(rank / np.maximum(rank - 1, 1)))
-        if missed := self.positives - len(rank):  # the rest of the list counts as a random order
+        missed = self.positives - len(rank)
+        if missed:
             length = len(self.hits)
             density = missed / (self.total - length)
             area += density * (missed + (len(rank) - density * length) * np.log(self.total / max(length, 1)))
         return float(area / self.positives)
 
     def official_auroc(self) -> float:
-        rank, negatives = np.flatnonzero(self.hits), self.total - self.positives
-        false_listed, missed = len(self.hits) - len(rank), self.positives - len(rank)
+        """The share of pairs of a true and a false edge in the right order. Two unlisted ones count half."""
+        rank = np.flatnonzero(self.hits)
+        negatives = self.total - self.positives
+        false_listed = len(self.hits) - len(rank)
+        missed = self.positives - len(rank)
         outranked = np.sum(rank - np.arange(len(rank))) + missed * (false_listed + negatives) / 2
         return float(1 - outranked / (self.positives * negatives))
 
     def average_precision(self) -> float:
+        """The mean, over the true edges, of the precision at each one's score."""
         called, found = self.steps()
         return float(np.diff(found, prepend=0) @ (found / called) / self.positives)
 

@@ -116,7 +116,8 @@ def discrete_problems(draw: st.DrawFn, max_rows: int = 24, max_inputs: int = 5) 
     rows, columns = draw(st.integers(2, max_rows)), draw(st.integers(1, max_inputs))
     count = draw(st.sampled_from([2, 3, 4]))
     levels = (draw(tables(rows, columns + 1)) * 100).round() % count
-    if causes := min(draw(st.integers(0, 3)), columns):
+    causes = min(draw(st.integers(0, 3)), columns)
+    if causes:
         levels[:, -1] = levels[:, :causes].sum(axis=1) % count
     return DiscreteProblem(
         inputs=Inputs(levels[:, :-1]),
@@ -136,7 +137,8 @@ def _samples(draw: st.DrawFn, genes: Sequence[str]) -> Samples:
             rows += [{**series, "time": time, "drug": float(pulse and time <= at.mean())} for time in at]
     kinds = st.sampled_from(["", "knockout", "knockout", "knockdown", "overexpression"])
     for _ in range(draw(st.integers(max(2 - len(rows), 0), 6))):
-        rows.append({kind: draw(st.sampled_from(genes))} if (kind := draw(kinds)) else {})
+        kind = draw(kinds)
+        rows.append({kind: draw(st.sampled_from(genes))} if kind else {})
 
     def entries(key: str, blank: object) -> list[Any]:
         return [row.get(key, blank) for row in rows]

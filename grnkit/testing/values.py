@@ -55,17 +55,13 @@ def shown(value: Any) -> str:
         return f"[{', '.join(map(shown, value))}]"
     if isinstance(value, Component) or not attrs.has(type(value)):
         return repr(value)
-    fields = {
-        field.name: held
-        for field in attrs.fields(type(value))
-        if shown(held := getattr(value, field.name)) != shown(default_of(field))
-    }
     lines = [_as_table(value)] if isinstance(value, Dataset) else []
-    lines += [f"{name}={shown(held)}," for name, held in fields.items() if not (lines and name in _IN_TABLE)]
+    for field in attrs.fields(type(value)):
+        text = shown(getattr(value, field.name))
+        is_in_table = isinstance(value, Dataset) and field.name in ("values", "genes", "samples")
+        if text != shown(default_of(field)) and not is_in_table:
+            lines.append(f"{field.name}={text},")
     return f"{type(value).__name__}(\n" + textwrap.indent("\n".join(lines), "    ") + "\n)"
-
-
-_IN_TABLE = ("values", "genes", "samples")
 
 
 def _as_table(data: Dataset) -> str:
@@ -73,7 +69,7 @@ def _as_table(data: Dataset) -> str:
     for name in ("series", "condition", "time", "weight"):
         table[name] = getattr(samples, name)
     for name in ("knockout", "knockdown", "overexpression"):
-        if any(genes := getattr(samples, name)):
-            table[name] = ["+".join(perturbed) for perturbed in genes]
+        if any(getattr(samples, name)):
+            table[name] = ["+".join(genes) for genes in getattr(samples, name)]
     table[[f"input:{name}" for name in samples.stimuli]] = samples.stimulus
     return table.to_string(na_rep="-")

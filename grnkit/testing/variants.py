@@ -101,16 +101,24 @@ def _stand_in(hint: Any) -> Any:
 
 def host_of(part: Component) -> Method | None:
     """Return an installed Method with this part in the field that is meant for it, however deep."""
-    wrapped, seen = [part], {part.interface()}
-    for inner in wrapped:
+    queue, reached = [part], {part.interface()}
+    for inner in queue:
         for (interface, _), entry in installed().components.items():
-            hints = field_types(entry.item)
-            for field in _fields(entry.item) if interface not in seen else ():
-                if inner.interface() in (hint := hints.get(field.name), *get_args(hint)):
-                    value = (inner,) if get_origin(hint) is tuple else inner
-                    outer = attrs.evolve(variants(entry.item)[0], **{field.alias: value})  # type: ignore[misc]
-                    if isinstance(outer, Method):
-                        return outer
-                    wrapped.append(outer)
-                    seen.add(interface)
+            outer = None if interface in reached else _holding(entry.item, inner)
+            if isinstance(outer, Method):
+                return outer
+            if outer is not None:
+                queue.append(outer)
+                reached.add(interface)
+    return None
+
+
+def _holding(kind: type[Component], part: Component) -> Component | None:
+    """Return a component of this class with the part in it, if it has a field for the part's interface."""
+    hints = field_types(kind)
+    for field in _fields(kind):
+        hint = hints.get(field.name)
+        if part.interface() in (hint, *get_args(hint)):
+            value = (part,) if get_origin(hint) is tuple else part
+            return attrs.evolve(variants(kind)[0], **{field.alias: value})  # type: ignore[misc]
     return None

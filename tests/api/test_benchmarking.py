@@ -1,6 +1,7 @@
 import importlib
 import os
 import shutil
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -258,6 +259,17 @@ def test_an_edited_plugin_is_run_again(studies, restart, file, runs_stale_code_f
     assert runs.auroc[0] == pytest.approx(1 - before, abs=0.05)
     assert runs.auroc[0] != pytest.approx(before, abs=0.1)
     assert runs.status.to_dict() == {1: "outdated", 0: "ok"}
+
+
+def test_another_process_uses_a_plugins_stored_scores(studies, restart):
+    code = "import grnkit; grnkit.benchmark('studies/knockouts', 'mine', out='out', announce=print)"
+    path = os.pathsep.join([str(Path(grnkit.__file__).parents[1]), "site", "lab", "shared"])
+
+    def printed():
+        return subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": path})
+
+    printed()
+    assert b"done earlier" in printed()
 
 
 def test_a_class_from_a_notebook_is_always_run_again(studies):

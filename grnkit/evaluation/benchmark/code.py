@@ -116,9 +116,11 @@ def _stamp(entry: str) -> str:
 def _definitions(owner: ModuleType | type, module: str) -> Iterator[str]:
     """Describe the functions, classes and constants that were defined in a module or a class."""
     for name, value in list(vars(owner).items()):
-        value = getattr(value, "__func__", value) if isinstance(value, classmethod | staticmethod) else value
-        if isinstance(value, FunctionType) and value.__module__ == module:
-            yield from (name, *_instructions(inspect.unwrap(value).__code__))
+        if isinstance(value, FunctionType | classmethod | staticmethod) and name != "__hash__":
+            # attrs writes __hash__ anew in each process. A decorated function counts as what it wraps.
+            function = inspect.unwrap(getattr(value, "__func__", value))
+            if isinstance(function, FunctionType) and function.__module__ == module:
+                yield from (name, *_instructions(function.__code__))
         elif isinstance(value, type) and value.__module__ == module and isinstance(owner, ModuleType):
             yield from _definitions(value, module)
         elif isinstance(value, int | float | str) and not name.startswith("__"):

@@ -82,12 +82,14 @@ class Dynamics(Evaluator):
         problems = _MODEL.problems_at(levels, data)
         trained = np.full(len(data.targets), np.nan)
         for index, chosen in enumerate(inputs):
-            if len((problem := problems[index]).rows):
+            problem = problems[index]
+            if len(problem.rows):
                 trained[index] = self.rule.consistency(problem, chosen)
 
         name, how, splits = self._splits(data)
         held_out, chance = self._held_out(splits, levels, inputs, gold, data)
-        constants = int(constant_genes(data.values)[positions(data.genes, data.targets) < 0].sum())
+        is_no_target = positions(data.genes, data.targets) < 0
+        constants = int(constant_genes(data.values)[is_no_target].sum())
         per_gene = {"dynamics_accuracy": trained, name: held_out, f"{name}_chance": chance}
         figures = {key: _mean(values, constants) for key, values in per_gene.items()}
         conflicts = f" ({self.rule.conflicts})" if isinstance(self.rule, Table) else ""
@@ -95,11 +97,11 @@ class Dynamics(Evaluator):
             f"Dynamics: the rule `{self.rule.name}`{conflicts} on up to {levels.counts.max()} levels. {how}"
         ]
         if gold is not None:
-            choice, at = Choice.of(network, gold, self.among, data), positions(data.targets, network.targets)
+            choice = Choice.of(network, gold, self.among, data)
+            in_network = positions(data.targets, network.targets)
             for ending, group in choice.groups():
-                figures |= {
-                    key + ending: _mean(per_gene[key][group[at]]) for key in ("dynamics_accuracy", name)
-                }
+                for key in ("dynamics_accuracy", name):
+                    figures[key + ending] = _mean(per_gene[key][group[in_network]])
             notes += choice.notes
         return Evaluation(figures=figures, notes=tuple(notes))
 
@@ -124,7 +126,7 @@ class Dynamics(Evaluator):
     ) -> Floats:
         """Return each target's accuracy on the hidden transitions, and that of its commonest level."""
         tested = _MODEL.problems_at(levels, _weighted(data, np.ones(len(data.samples))))
-        right, tried = np.zeros((2, len(data.targets))), np.zeros(len(data.targets))
+        by_rule, by_commonest, tried = np.zeros((3, len(data.targets)))
         for training, hidden in splits:
             fitted = _MODEL.problems_at(levels, training)
             if self.method is not None and training is not data:
@@ -134,18 +136,18 @@ class Dynamics(Evaluator):
                 problem = attrs.evolve(problem, weights=problem.weights * hidden)
                 if len(known.rows):
                     predicted = self.rule.checked_fit(known, chosen).apply(problem.patterns(chosen))
-                    right[0, index] += (problem.outcomes == predicted).sum()
-                    right[1, index] += (problem.outcomes == np.bincount(known.outcomes).argmax()).sum()
+                    by_rule[index] += (problem.outcomes == predicted).sum()
+                    by_commonest[index] += (problem.outcomes == np.bincount(known.outcomes).argmax()).sum()
                     tried[index] += len(predicted)
-        return right / np.where(tried, tried, np.nan)
+        return np.array([by_rule, by_commonest]) / np.where(tried, tried, np.nan)
 
     def _splits(self, data: Dataset) -> tuple[str, str, _Splits]:
         """Name and explain the held-out figure, and give its splits."""
         transitions = Transitions.of(_weighted(data, np.ones(len(data.samples))))
-        unseen = data.averaged().samples.weight[transitions.after] == 0
-        if unseen.any():
-            how = f"Held out: {counted(unseen.sum(), 'transition')} into samples of weight 0."
-            return "held_out_accuracy", how, iter([(data, unseen)])
+        is_hidden = data.averaged().samples.weight[transitions.after] == 0
+        if is_hidden.any():
+            how = f"Held out: {counted(is_hidden.sum(), 'transition')} into samples of weight 0."
+            return "held_out_accuracy", how, iter([(data, is_hidden)])
 
         def folds() -> _Splits:
             block = np.arange(len(transitions)) * self.folds // len(transitions)
@@ -156,11 +158,8 @@ class Dynamics(Evaluator):
                     yield training, block == number
 
         if self.method is not None:
-            return (
-                "held_out_accuracy",
-                f"Held out: {self.folds} blocks in turn, the method run anew.",
-                folds(),
-            )
+            how = f"Held out: {self.folds} blocks in turn, the method run anew."
+            return "held_out_accuracy", how, folds()
         how = (
             f"Held out: {self.folds} blocks in turn, but the regulators were chosen on all of them, which"
             " flatters. Give some samples weight 0, or give `dynamics` the method, for the honest figure."

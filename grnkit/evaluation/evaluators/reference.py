@@ -22,13 +22,11 @@ class Reference(Evaluator):
 
     def evaluate(self, network: Network, gold: EdgeList | None, data: Dataset | None) -> Evaluation:
         assert gold is not None
-        ends = np.r_[gold.regulators, gold.targets], np.r_[gold.targets, gold.regulators]
-        both_ways = attrs.evolve(
-            gold, regulators=ends[0], targets=ends[1], weights=np.tile(gold.weights, 2), signs=0 * ends[0]
-        )
+        is_link = gold.weights != 0
         linked = np.zeros(network.scores.shape, bool)
-        rows, columns, found = both_ways.locate(network.regulators, network.targets)
-        linked[rows[both_ways.weights[found] != 0], columns[both_ways.weights[found] != 0]] = True
+        for links in (gold, attrs.evolve(gold, regulators=gold.targets, targets=gold.regulators)):
+            rows, columns, found = links.locate(network.regulators, network.targets)
+            linked[rows, columns] |= is_link[found]
         known = find_candidates(network, gold, "gold-genes", data).mask & network.candidates
         top = linked[network.ranking(self.top, known & (network.scores != 0))]
         figures: dict[str, float] = {
@@ -42,6 +40,7 @@ class Reference(Evaluator):
             rejected = known & ~network.selected
             figures |= {"rejected": int(rejected.sum()), "rejected_confirmed": int((rejected & linked).sum())}
             pairs = zip(*np.nonzero(rejected & linked), strict=True)
-            if lost := [f"{network.regulators[i]} -> {network.targets[j]}" for i, j in pairs]:
+            lost = [f"{network.regulators[i]} -> {network.targets[j]}" for i, j in pairs]
+            if lost:
                 notes.append(f"Rejected, though the reference links them: {some(lost, 10)}.")
         return Evaluation(figures=figures, notes=tuple(notes))

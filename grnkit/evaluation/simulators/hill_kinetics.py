@@ -16,11 +16,12 @@ class HillKinetics:
 
         dx/dt = decay * (dose * f(y) - x)          dy/dt = protein_decay * (x - y)
 
-    Each regulator contributes h = y^n / (K^n + y^n), or 1 - h if it represses. A gene's f runs from its
-    leak to 1 with the mean of its h, or with their product if it needs all of its regulators at once.
+    Each regulator contributes h = y^n / (K^n + y^n), or 1 - h if it represses; K is the edge's `threshold`
+    and n its `steepness`. A gene's f runs from its `leak` to 1 with the mean of its h, or with their
+    product if it `needs_all` of its regulators at once.
     """
 
-    pool: Ints  # the genes that may regulate
+    may_regulate: Ints  # positions among the genes
     regulators: Ints  # genes x slots; `used` says which slots hold an edge
     used: Array
     signs: Array
@@ -34,16 +35,20 @@ class HillKinetics:
     @classmethod
     def draw(cls, genes: int, regulators: int, in_degree: float, random: np.random.Generator) -> Self:
         """A few regulators are hubs, as in real networks."""
-        pool = random.permutation(genes)[:regulators]
-        appeal = 1 / np.arange(1, regulators + 1) ** 0.7
-        count = np.minimum(1 + random.poisson(in_degree - 1, genes), regulators - np.isin(range(genes), pool))
+        may_regulate = random.permutation(genes)[:regulators]
+        popularity = 1 / np.arange(1, regulators + 1) ** 0.7
+        count = np.minimum(
+            1 + random.poisson(in_degree - 1, genes), regulators - np.isin(range(genes), may_regulate)
+        )
         slots = max(int(count.max()), 1)
         chosen = np.zeros((genes, slots), np.intp)
         for gene in np.flatnonzero(count):
-            odds = appeal * (pool != gene)
-            chosen[gene, : count[gene]] = random.choice(pool, count[gene], replace=False, p=odds / odds.sum())
+            odds = popularity * (may_regulate != gene)
+            chosen[gene, : count[gene]] = random.choice(
+                may_regulate, count[gene], replace=False, p=odds / odds.sum()
+            )
         return cls(
-            pool=pool,
+            may_regulate=may_regulate,
             regulators=chosen,
             used=np.arange(slots) < count[:, None],
             signs=np.where(random.random(chosen.shape) < 0.6, 1, -1),
@@ -67,19 +72,19 @@ class HillKinetics:
         state: Floats,
         minutes: float,
         dose: Floats,
-        push: Floats,
+        shift: Floats,
         noise: float,
         random: np.random.Generator,
     ) -> Floats:
         """Integrate (mRNA, protein) x experiments x genes by Euler-Maruyama, with chemical Langevin noise.
 
-        ``dose`` scales transcription (0 is a knockout); ``push`` is a stimulus's shift of f.
+        ``dose`` scales transcription (0 is a knockout); ``shift`` is a stimulus's shift of f.
         """
         steps = int(np.ceil(minutes / _STEP))
         rates = np.array([self.decay, self.protein_decay])[:, None] * minutes / max(steps, 1)
         for _ in range(steps):
-            made = rates * np.array([dose * np.clip(self.production(state[1]) + push, 0, 1.5), state[0]])
+            made = rates * np.array([dose * np.clip(self.production(state[1]) + shift, 0, 1.5), state[0]])
             lost = rates * state
-            shake = noise * np.sqrt(made + lost) * random.standard_normal(state.shape) if noise else 0
-            state = np.maximum(state + made - lost + shake, 0)
+            fluctuation = noise * np.sqrt(made + lost) * random.standard_normal(state.shape) if noise else 0
+            state = np.maximum(state + made - lost + fluctuation, 0)
         return state

@@ -6,10 +6,10 @@ from attrs.validators import deep_iterable, ge, gt, le, min_len, optional
 
 from grnkit.core import Dataset, EdgeList, Floats, InputError, Samples
 from grnkit.evaluation.simulators.hill_kinetics import HillKinetics
-from grnkit.evaluation.simulators.simulator import Simulation, Simulator
+from grnkit.evaluation.simulators.simulator import MAX_VALUES, Simulation, Simulator
 
 _SETTLE = 800.0  # minutes from one steady state to another
-_MAX_VALUES = 50_000_000
+_LEAD_IN = 150.0  # minutes of noise before a series starts, so that replicates start apart
 
 
 @attrs.frozen(kw_only=True)
@@ -51,10 +51,10 @@ class Kinetic(Simulator):
                 raise InputError(f"There cannot be more {name} than the {self.genes} genes.")
         samples = self.series * self.replicates * max(self.points) + self.controls
         samples += sum(self.genes if count is None else count for count in (self.knockouts, self.knockdowns))
-        if not 0 < samples * self.genes <= _MAX_VALUES:
+        if not 0 < samples * self.genes <= MAX_VALUES:
             raise InputError(
                 f"That is {samples:,} samples x {self.genes:,} genes, but a simulation has 1 to"
-                f" {_MAX_VALUES:,} values. With many genes, set knockouts and knockdowns lower."
+                f" {MAX_VALUES:,} values. With many genes, set knockouts and knockdowns lower."
             )
 
     def simulate(self, random: np.random.Generator) -> Simulation:
@@ -89,7 +89,7 @@ class Kinetic(Simulator):
                 np.maximum(measured, 0).round(5),
                 names.tolist(),
                 samples,
-                regulators=names[model.pool].tolist() if self.listed else None,
+                regulators=names[model.may_regulate].tolist() if self.listed else None,
             ),
             gold=EdgeList.build(sources.tolist(), sinks.tolist(), signs=model.signs[model.used]),
         )
@@ -99,17 +99,18 @@ class Kinetic(Simulator):
     ) -> list[dict[str, Any]]:
         condition = np.repeat(np.arange(self.series), self.replicates)
         length = np.resize(self.points, self.series)[condition]
-        hit = random.random((self.series, self.genes)).argsort() < max(1, self.stimulated * self.genes)
-        push = (hit * random.choice([-1, 1], hit.shape) * random.uniform(0.3, 0.7, hit.shape))[condition]
+        shape = self.series, self.genes
+        responds = random.random(shape).argsort() < max(1, self.stimulated * self.genes)
+        direction = random.choice([-1, 1], shape)
+        shift = (responds * direction * random.uniform(0.3, 0.7, shape))[condition]
         ones = np.ones(self.genes)
-        state = model.advance(
-            np.repeat(wild_type, len(condition), axis=1), 150, ones, 0 * push, self.noise, random
-        )
+        state = np.repeat(wild_type, len(condition), axis=1)
+        state = model.advance(state, _LEAD_IN, ones, 0 * shift, self.noise, random)
         rows = []
         for point in range(length.max(initial=0)):
-            level = np.full(
-                len(condition), 0.9 ** (point * self.step / 48) if self.stimulus == "fading" else 1.0
-            )
+            level = np.ones(len(condition))
+            if self.stimulus == "fading":
+                level *= 0.9 ** (point * self.step / 48)
             if self.stimulus == "pulse":
                 level *= point < (length - 1) / 2
             for index in np.flatnonzero(point < length):
@@ -117,7 +118,7 @@ class Kinetic(Simulator):
                 series = name if self.replicates == 1 else f"{name}_rep{index % self.replicates + 1}"
                 design = {"series": series, "condition": name, "time": point * self.step, name: level[index]}
                 rows.append({"sample": f"{series}_{point + 1}", "values": state[0, index], **design})
-            state = model.advance(state, self.step, ones, level[:, None] * push, self.noise, random)
+            state = model.advance(state, self.step, ones, level[:, None] * shift, self.noise, random)
         return rows
 
     def _steady(

@@ -8,11 +8,10 @@ import numpy as np
 from attrs.validators import ge, gt, le
 
 from grnkit.core import Array, Dataset, EdgeList, InputError, Ints, Samples
-from grnkit.evaluation.simulators.simulator import Simulation, Simulator
+from grnkit.evaluation.simulators.simulator import MAX_VALUES, Simulation, Simulator
 from grnkit.io.exporters.logic.bnet import read_bnet
 
 _CITATION = "Cao (2021), MSc thesis, University of Ulsan"
-_MOST_VALUES = 50_000_000
 
 
 @attrs.frozen(kw_only=True)
@@ -26,8 +25,8 @@ class _Stepwise(Simulator):
         self, genes: tuple[str, ...], draw: Callable[[tuple[int, int]], Array], step: Callable[[Array], Array]
     ) -> Dataset:
         """``draw`` gives starts of a shape, and ``step`` moves series x genes on by one step."""
-        if self.series * self.points * len(genes) > _MOST_VALUES:
-            raise InputError(f"Series x points x genes may be at most {_MOST_VALUES:,}.")
+        if self.series * self.points * len(genes) > MAX_VALUES:
+            raise InputError(f"Series x points x genes may be at most {MAX_VALUES:,}.")
         states = [draw((self.series, len(genes)))]
         for _ in range(self.points - 1):
             states.append(step(states[-1]))
@@ -79,14 +78,16 @@ class Ternary(_RandomlyWired):
 
     def simulate(self, random: np.random.Generator) -> Simulation:
         regulators, targets, firsts = self.wire(random)
-        places, sizes = 3 ** (np.arange(len(targets)) - firsts[targets]), 3 ** np.bincount(targets)
-        tables, offsets = random.integers(0, 3, sizes.sum(), np.int8), sizes.cumsum() - sizes
+        # The targets' tables lie end to end. The regulators' levels are the ternary digits of a row's number.
+        place_values = 3 ** (np.arange(len(targets)) - firsts[targets])
+        sizes = 3 ** np.bincount(targets)
+        tables = random.integers(0, 3, sizes.sum(), np.int8)
+        offsets = sizes.cumsum() - sizes
 
         def step(states: Array) -> Array:
-            following = tables[offsets + np.add.reduceat(states[:, regulators] * places, firsts, axis=1)]
-            return (
-                following + (random.random(states.shape) < self.noise) * random.integers(1, 3, states.shape)
-            ) % 3
+            rows = np.add.reduceat(states[:, regulators] * place_values, firsts, axis=1)
+            is_wrong = random.random(states.shape) < self.noise
+            return (tables[offsets + rows] + is_wrong * random.integers(1, 3, states.shape)) % 3
 
         data = self.run(self.names, lambda shape: random.integers(0, 3, shape), step)
         return Simulation(data=data, gold=self.gold(regulators, targets))

@@ -97,12 +97,16 @@ class _VaryingRecall(Evaluator):
         assert gold is not None
         assert data is not None
         choice = Choice.of(network, gold, "all", data)
-        varies = np.ptp(dense(data.columns(network.targets))[data.samples.weight > 0][1:], axis=0) > 0
-        hits, true = (choice.chosen & choice.candidates.truth).sum(axis=0), choice.in_degrees * varies
-        groups = choice.groups()
-        return Evaluation(
-            figures={f"varying_recall{end}": share(hits[g] @ varies[g], true[g].sum()) for end, g in groups}
-        )
+        learned_from = dense(data.used().columns(network.targets))
+        varies = np.ptp(learned_from[1:], axis=0) > 0
+        hits = (choice.chosen & choice.candidates.truth).sum(axis=0)
+        figures = {
+            f"varying_recall{ending}": share(
+                hits[group & varies].sum(), choice.in_degrees[group & varies].sum()
+            )
+            for ending, group in choice.groups()
+        }
+        return Evaluation(figures=figures)
 
 
 @attrs.frozen(kw_only=True)

@@ -87,7 +87,7 @@ class ReaderContract(Contract[Reader]):
 
 
 def _contents(folder: Path) -> dict[str, Any]:
-    """Return the bytes of each file. A workbook is a ZIP archive, in which the time of writing is left out."""
+    """Return the bytes of each file. Of a workbook, which is a ZIP archive, leave out when it was made."""
     found: dict[str, Any] = {}
     for file in filter(Path.is_file, folder.rglob("*")):
         found[file.name] = file.read_bytes()

@@ -106,13 +106,10 @@ class PartContract(MethodContract):
     effort = 0.2
 
     def method(self) -> Method:
-        return _host(self.component)
-
-
-def _host(part: Any) -> Method:
-    if (host := host_of(part)) is None:
-        raise Breach("no installed Method takes it")
-    return host
+        host = host_of(self.component)
+        if host is None:
+            raise Breach("no installed Method takes it")
+        return host
 
 
 @cache

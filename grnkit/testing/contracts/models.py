@@ -117,7 +117,8 @@ class WeightingContract(MatrixContract[Weighting]):
 
     def call(self, data: Dataset) -> Floats:
         data = self.accepted(data)
-        _require_amounts("weights", weights := self.component.weights(data), (len(data.samples),))
+        weights = self.component.weights(data)
+        _require_amounts("weights", weights, (len(data.samples),))
         return weights
 
     def validate(self, weights: Floats, data: Dataset) -> None:
