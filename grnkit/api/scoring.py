@@ -39,6 +39,7 @@ def evaluate(
     evaluators: EvaluatorLike | Iterable[EvaluatorLike] = (),
     among: Among | None = None,
     data: Dataset | str | Path | None = None,
+    score_column: str | None = None,
 ) -> Scores:
     """Score a network against a gold standard.
 
@@ -58,6 +59,8 @@ def evaluate(
         gold standard lists non-edges too, and otherwise "gold-regulators".
     data
         The data that the network was inferred from, which the Evaluator "dynamics" needs.
+    score_column
+        The heading of the column by which to rank an edge list, if it has several that could be meant.
 
     Returns
     -------
@@ -78,13 +81,15 @@ def evaluate(
         data = read(data)
     if isinstance(network, str | PathLike) and Path(network).expanduser().is_dir():
         network = Result(Path(network).expanduser())
+    if score_column is not None and isinstance(network, Network | Result):
+        raise InputError("--score-column is for an edge list. A result is scored by its own scores.")
     if isinstance(network, Result):
         chosen = chosen or list(stored_evaluators(network.recipe_path))
         gold = network.gold if gold is None else gold
         data = data or network.data
         network = network.network
     elif not isinstance(network, Network):
-        network = read_network(_readable(network, "network"))
+        network = read_network(_readable(network, "network"), score_column)
     edges = None
     if gold is not None:
         # A prior may have brought regulators that the data lacks.

@@ -17,6 +17,10 @@ def evaluate(
         Literal["auto", "all", "gold-genes", "gold-regulators", "gold-targets"] | None,
         typer.Option(case_sensitive=False, help="The pairs to score; `grnkit show ranking` explains each."),
     ] = None,
+    score_column: Annotated[
+        str | None,
+        typer.Option(metavar="HEADING", help="The edge list's column to rank by, if it has several."),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
     """Score a network against a gold standard."""
@@ -26,7 +30,7 @@ def evaluate(
     from grnkit.io.results.result import to_json
 
     evaluators = [parse_value(text) for text in evaluator or ()]
-    scores = grnkit.evaluate(edges, gold, evaluators=evaluators, among=among)
+    scores = grnkit.evaluate(edges, gold, evaluators=evaluators, among=among, score_column=score_column)
     if as_json:
         print(to_json({**scores, "notes": scores.notes}))
     else:
