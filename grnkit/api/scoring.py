@@ -129,7 +129,9 @@ def _readable(edges: Any, role: str) -> Any:
 
         ends = ("regulator", "target") if edges.is_directed() else ("node1", "node2")
         table = networkx.to_pandas_edgelist(edges, *ends)
-        return table[[*ends, *sorted(table.columns.difference(ends))]]
+        # In the order of ``Network.edges``, so that the table is known for grnkit's own.
+        first = [name for name in (*ends, "score", "sign", "selected") if name in table]
+        return table[[*first, *table.columns.difference(first)]]
     if isinstance(edges, EdgeList | pd.DataFrame):
         return edges
     if isinstance(edges, Iterable) and not isinstance(edges, np.ndarray):
