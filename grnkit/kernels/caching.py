@@ -22,15 +22,17 @@ import llvmlite
 import numba
 import numpy as np
 import platformdirs
-from numba.core import caching, config, serialize
+from numba.core import caching, serialize
+from numba.core.runtime import rtsys
 
+_CONFIG: Any = numba.config  # its attributes are made at run time
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
-def cache_folder() -> Path:
+def _cache_folder() -> Path:
     """Where kernels are kept: under NUMBA_CACHE_DIR if that is set, else in the user's cache folder."""
-    if config.CACHE_DIR:
-        return Path(config.CACHE_DIR, "grnkit")
+    if _CONFIG.CACHE_DIR:
+        return Path(_CONFIG.CACHE_DIR, "grnkit")
     try:
         return platformdirs.user_cache_path("grnkit", appauthor=False) / "kernels"
     except RuntimeError as error:
@@ -46,7 +48,6 @@ class KernelCache(caching.NullCache):
         self._sources = _source_hashes(function.__module__)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
         try:
             stored = self._path(signature, context.codegen()).read_bytes()
         except OSError:
@@ -54,6 +55,10 @@ class KernelCache(caching.NullCache):
         checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
         if hashlib.sha256(payload).digest() != checksum:
             return None
+        # Loading needs only numba's runtime. Its whole compiler would add half a second to every run.
+        rtsys.initialize(context)
+        if b"_numba_hashsecret" in payload:  # the one symbol that the compiler's modules define
+            context.refresh()
         return _Serializer().rebuild(context, pickle.loads(payload))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -76,10 +81,10 @@ class KernelCache(caching.NullCache):
         name = f"{self._function.__module__}.{self._function.__name__}"
         processor = codegen.magic_tuple()
         compiler = sys.version_info[:2], np.__version__, numba.__version__, llvmlite.__version__
-        settings = config.OPT, config.BOUNDSCHECK
+        settings = _CONFIG.OPT, _CONFIG.BOUNDSCHECK
         line = self._function.__code__.co_firstlineno
         key = repr((self._sources, line, str(signature), processor, compiler, settings))
-        return cache_folder() / f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:32]}.kernel"
+        return _cache_folder() / f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:32]}.kernel"
 
 
 class _Serializer(caching.CompileResultCacheImpl):
@@ -101,19 +106,18 @@ def _source_hashes(module: str) -> list[str]:
         if name in hashes or name.partition(".")[0] != package or name.startswith("grnkit.core"):
             continue
         with suppress(KeyError, OSError, TypeError):  # not a module, or not one with a file
-            hashes[name], imported = _read_module(name)
-            waiting += imported
+            source = Path(inspect.getfile(sys.modules[name])).read_bytes()
+            hashes[name] = hashlib.sha256(source).hexdigest()
+            waiting += _imports(source)
     return sorted(hashes.values())
 
 
 @cache
-def _read_module(name: str) -> tuple[str, list[str]]:
-    """Return the hash of an imported module's source, and the names of what it imports."""
-    source = Path(inspect.getfile(sys.modules[name])).read_bytes()
+def _imports(source: bytes) -> list[str]:
     imported = []
     for statement in ast.parse(source).body:
         if isinstance(statement, ast.Import):
             imported += [alias.name for alias in statement.names]
         elif isinstance(statement, ast.ImportFrom) and statement.module:
             imported += [statement.module, *(f"{statement.module}.{alias.name}" for alias in statement.names)]
-    return hashlib.sha256(source).hexdigest(), imported
+    return imported

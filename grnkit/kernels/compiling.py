@@ -35,7 +35,7 @@ def kernel[Function: Callable[..., Any]](function: Function, **options: Any) -> 
     """Compile a function that Python calls, with numba's `options`. It releases the GIL, and is cached."""
     compiled = _compile(function, nogil=True, **options)
     if is_jitted(compiled):  # it is not under NUMBA_DISABLE_JIT
-        compiled._cache = KernelCache(function)
+        compiled._cache = KernelCache(function)  # type: ignore[attr-defined]
     return compiled
 
 

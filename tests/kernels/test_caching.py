@@ -1,7 +1,9 @@
 """The cache of compiled kernels. Each `run` imports a small package afresh, as a new process would."""
 
 import importlib
+import os
 import shutil
+import subprocess
 import sys
 
 import platformdirs
@@ -26,13 +28,22 @@ from grnkit.kernels.compiling import inlined
 def scaled(x):
     return {} * x
 """
+SCRIPT = """
+import sys
+import numpy as np
+from grnkit.kernels.compiling import kernel
+
+@kernel
+def filled(count):
+    return np.full(count, 2.0)
+
+print(filled(3).sum(), "numba.np.linalg" in sys.modules)
+"""
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     """Return a function that gives the kernel's answer for 10, and whether it had to be compiled."""
-    from grnkit.kernels import caching
-
     monkeypatch.setattr(config, "reload_config", lambda: None)
     monkeypatch.setattr(config, "CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
@@ -43,7 +54,6 @@ def run(tmp_path, monkeypatch):
         for name, text in {"__init__": "", "main": MAIN, "parts": PARTS.format(factor)}.items():
             (package / f"{name}.py").write_text(text)
         monkeypatch.syspath_prepend(package.parent)
-        caching._read_module.cache_clear()
         compiled = []
         try:
             with on_compiling(lambda: compiled.append(True)):
@@ -110,3 +120,14 @@ def test_a_user_without_a_home_compiles_and_writes_nothing(run, tmp_path, monkey
 
     assert run() == (21, True)
     assert not list(tmp_path.rglob("*.kernel"))
+
+
+def test_a_new_process_runs_a_cached_kernel_without_the_compiler(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(SCRIPT)
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
+
+    first, second = (subprocess.check_output([sys.executable, script], env=environment) for _ in range(2))
+
+    assert first.split() == [b"6.0", b"True"]
+    assert second.split() == [b"6.0", b"False"]
