@@ -20,7 +20,9 @@ def consistency(levels, target, inputs):
     following = defaultdict(list)
     for pattern, level in zip(levels[:-1, inputs].tolist(), levels[1:, target].tolist(), strict=True):
         following[tuple(pattern)].append(level)
-    return sum(len(seen) for seen in following.values() if len(set(seen)) == 1) / (len(levels) - 1)
+    return sum(len(outcomes) for outcomes in following.values() if len(set(outcomes)) == 1) / (
+        len(levels) - 1
+    )
 
 
 def plain_midni(levels, target, cap=8):

@@ -1,7 +1,7 @@
 """Whole processes against other tools, on one core, with accuracy beside each time.
 
     python -m venv peers && peers/bin/pip install pandas scenic-rs rustscenic portia-grn
-    python benchmarks/peers.py peers/bin/python DATA [size100_1] [bsubtilis] [cells]
+    python benchmarks/peers.py peers/bin/python DATA [size100_1] [dream4] [bsubtilis] [cells]
 
 DATA holds dream4/ and real/bsubtilis/. Both sides read the same table and write an edge list.
 """
@@ -19,12 +19,17 @@ import grnkit
 from grnkit.core import Dataset, dense
 
 TREES = "--set=method.regressor.trees="
-# scenic-rs stops by the paired rule and normalises each target; rustscenic does what `grnboost2` does.
-LIKE_SCENIC_RS = ("--set=method.regressor.paired=true", "--set=method.normalise=true")
+# `grnboost2` stops and scales much as scenic-rs does; with these it does as arboreto and rustscenic do.
+LIKE_ARBORETO = (
+    "--set=method.regressor.paired=false",
+    "--set=method.regressor.patience=25",
+    "--set=method.regressor.tolerance=0",
+    "--set=method.normalise=false",
+)
 
 
 @attrs.frozen
-class Arena:
+class Comparison:
     """One data set, written out for both sides."""
 
     name: str
@@ -59,38 +64,44 @@ class Arena:
 
     def boosting(self, most_trees: int) -> None:
         limit, ours = f"n_estimators={most_trees}", ("grnboost2", f"{TREES}{most_trees}")
-        self.compare(("rustscenic", limit), ours)
-        self.compare(("scenic-rs.grnboost2", limit), (*ours, *LIKE_SCENIC_RS))
+        self.compare(("rustscenic", limit), (*ours, *LIKE_ARBORETO))
+        self.compare(("scenic-rs.grnboost2", limit), ours)
 
 
 def size100_1(data: Path, folder: Path, peer_python: Path) -> None:
     source = data / "dream4/size100_1"
-    arena = Arena("size100_1", folder, data / "dream4/gold/size100_1.tsv", peer_python)
-    arena.write(grnkit.read(source))
-    arena.forests(1000)
-    arena.boosting(5000)
-    arena.compare(("portia-grn",), ("default",), source)
-    arena.compare(("portia-grn",), ("default", "--set=kinetic.rounds=2"), source)
+    comparison = Comparison("size100_1", folder, data / "dream4/gold/size100_1.tsv", peer_python)
+    comparison.write(grnkit.read(source))
+    comparison.forests(1000)
+    comparison.boosting(5000)
+    comparison.compare(("portia-grn",), ("default",), source)
+
+
+def dream4(data: Path, folder: Path, peer_python: Path) -> None:
+    for name in (f"size100_{number}" for number in range(1, 6)):
+        comparison = Comparison(name, folder, data / f"dream4/gold/{name}.tsv", peer_python)
+        comparison.write(grnkit.read(data / "dream4" / name))
+        comparison.compare(("scenic-rs.grnboost2",), ("grnboost2",))
 
 
 def bsubtilis(data: Path, folder: Path, peer_python: Path) -> None:
     source = data / "real/bsubtilis"
-    arena = Arena("bsubtilis", folder, source / "gold.tsv", peer_python)
-    arena.write(grnkit.read(source))
-    arena.forests(20)
-    arena.boosting(5000)
+    comparison = Comparison("bsubtilis", folder, source / "gold.tsv", peer_python)
+    comparison.write(grnkit.read(source))
+    comparison.forests(20)
+    comparison.boosting(5000)
 
 
 def cells(data: Path, folder: Path, peer_python: Path) -> None:
     """The peers make every gene a target, and scenic-rs is slow on many rows, so this is kept small."""
     shapes.cells(folder / "made", seed=0, count=5_000, targets=100)
-    arena = Arena("5,000 cells", folder, folder / "made/gold.tsv", peer_python)
-    arena.write(grnkit.read(folder / "made/cells.h5ad", regulators=folder / "made/regulators.txt"))
-    arena.boosting(30)
+    comparison = Comparison("5,000 cells", folder, folder / "made/gold.tsv", peer_python)
+    comparison.write(grnkit.read(folder / "made/cells.h5ad", regulators=folder / "made/regulators.txt"))
+    comparison.boosting(30)
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (size100_1, bsubtilis, cells)}
+    parts = {part.__name__: part for part in (size100_1, dream4, bsubtilis, cells)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("peer_python", type=Path)
     parser.add_argument("data", type=Path)

@@ -121,8 +121,9 @@ def _notes(
     same = (problems.pasts == following)[timed].mean() if timed.any() else 0
     if timed.sum() < _FEW_TRANSITIONS and same > _SLOW_GENES:
         yield (
-            f"Genes keep their level in {same:.0%} of only {counted(int(timed.sum()), 'transition')}. Genes"
-            " that change so seldom can predict each other by chance, so expect false edges; more series help."
+            f"Genes keep their level in {same:.0%} of only {counted(int(timed.sum()), 'transition')}."
+            " Genes that change so seldom can predict each other by chance, so expect false edges; more"
+            " series help."
         )
     if not any_selected:
         yield (
