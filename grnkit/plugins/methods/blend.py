@@ -43,7 +43,7 @@ class Blend(Method):
 
         second = probabilities(self, self.fallback, data, run)
         weight = min(float(trust.max()), 1 - _LEAST_FALLBACK)
-        scores = _aligned(second.scores, second, first, 1 - weight)
+        scores = _aligned(second.scores, second, first, max(1 - 2 * weight, _LEAST_FALLBACK))
         scores[own.regulator, own.target] += own.values * np.minimum(trust, weight)[own.target]
         more = {name: _aligned(values, second, first) for name, values in second.edge_facts.items()}
         inner = {**second.facts.get("methods", {}), **first.facts.get("methods", {})}

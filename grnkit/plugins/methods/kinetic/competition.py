@@ -23,9 +23,13 @@ _RIVALS = 40
 _RIDGES = np.logspace(-3, 2, 6)  # of the closest rival; the evidence is averaged over them
 _NO_RIVALS = 1e12  # a ridge that removes them
 _GENES_AT_ONCE = 1000
-CAP = 3
+_LEADING_RIVALS = 3  # the closest ones count alike, so that a lone correlated pair is no hidden cause
+_MODEL_ERROR = 0.02  # the share of a target's variance that no fit is credited with explaining
+_ALIKE = 0.3  # the correlation from which two targets share their results
+_CONFOUNDED_TO_CLEAR = (0.1, 0.4)  # of the surplus that is needed
+_CONFOUNDED_WEIGHT = 0.1
 # Edges earn full trust if this share of their evidence survives, and this much more for each, in log units.
-_SURVIVING_SHARE, _SURVIVING_PER_EDGE = 0.1, 2.0
+_SURVIVING_SHARE, _SURVIVING_PER_EDGE = 0.08, 1.6
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -60,7 +64,7 @@ class Competition(Task):
         likeness = np.take_along_axis(likeness, rivals, axis=1).astype(float)
         profiles = (shared[rivals] * (scaled.precision > 0)[:, None, :]).mT
         # A rival's coefficient has a prior spread in proportion to its squared correlation with the target.
-        closest = np.sort(likeness, axis=1)[:, -min(CAP, count), None]
+        closest = np.sort(likeness, axis=1)[:, -min(_LEADING_RIVALS, count), None]
         penalties = np.maximum(closest / likeness, 1) ** 4
 
         regulators = self.beliefs.regulators
@@ -93,6 +97,7 @@ class Competition(Task):
         order = np.argsort(design.is_edge(chains.slots), axis=1, kind="stable")
         slots = np.take_along_axis(chains.slots, order, axis=1)
         products = cross_products(np.concatenate([rivals, design.whitened(scaled, slots)[0]], axis=2))
+        products[:, -1, -1] *= 1 + _MODEL_ERROR
         scales = np.r_[_NO_RIVALS, _RIDGES][:, None, None]
         own = design.ridges(scaled, chains.noise, slots.shape[1])
         ridges = np.concatenate([scales * penalties, np.tile(own, (len(scales), 1, 1))], axis=2)
@@ -109,6 +114,29 @@ class Competition(Task):
         return with_edges[0] - without[0], surviving
 
 
+def not_confounded(design: Design, result: Arrays) -> Floats:
+    """Return, from 0 to 1 for each target, how far its edges and those of its rivals survive.
+
+    One target says little, but a hidden cause fails the test in all the genes that it moves.
+    """
+    observations = design.observations
+    weights = np.where(result["likeness"] > _ALIKE, result["likeness"] ** 2, 0)
+
+    def pooled(values: Floats) -> Floats:
+        of_genes = np.bincount(observations.targets, values, len(observations.genes))
+        return values + (weights * of_genes[result["rivals"]]).sum(axis=1) + _SURVIVING_PER_EDGE
+
+    return np.interp(pooled(result["surplus"]) / pooled(result["needed"]), _CONFOUNDED_TO_CLEAR, (0, 1))
+
+
 def trust(design: Design, result: Arrays) -> Floats:
-    overall = result["surplus"].sum() / (result["needed"].sum() + 2)
-    return np.full(len(result["surplus"]), np.clip(overall, 0, 1))
+    """Return, for each target, how far the data's edges survive, times how far it is not confounded.
+
+    The confounded targets hardly raise what is needed of the others. Time courses in which no lag shows earn half.
+    """
+    clear = not_confounded(design, result)
+    needed = np.maximum(clear, _CONFOUNDED_WEIGHT) @ result["needed"] + _SURVIVING_PER_EDGE
+    overall = np.clip(result["surplus"].sum() / needed, 0, 1)
+    if design.observations.has_times and not design.shows_lag:
+        overall /= 2
+    return overall * np.maximum(clear, _CONFOUNDED_WEIGHT)

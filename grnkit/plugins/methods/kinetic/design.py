@@ -20,6 +20,7 @@ _PULSE_ENDS = (0.12, 0.25, 0.5, 0.75, 1.0)  # of a hidden stimulus, as a share o
 # cost grows with the square of their number.
 MOST_PULSES = 64
 _INTERCEPT_RIDGE = 1e-4
+_INSTANT = 10  # a decay rate, per time step, that leaves no lag to see
 
 
 class Scaled(NamedTuple):
@@ -77,6 +78,11 @@ class Design:
     @property
     def target_names(self) -> tuple[str, ...]:
         return tuple(self.observations.genes[gene] for gene in self.observations.targets)
+
+    @property
+    def shows_lag(self) -> bool:
+        """Whether targets follow their regulators late enough for the order of the two to be seen."""
+        return self.observations.has_times and self.kinetics.decay < _INSTANT
 
     def with_kinetics(self, kinetics: Kinetics) -> Self:
         """Return the design under other constants, without cleaning the regulators again."""

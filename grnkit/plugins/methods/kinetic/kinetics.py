@@ -25,7 +25,7 @@ RANGES = {
     "drift_rate": (0.02, 3),
     "drift": (0.05, 1e4),
     "start": (0.01, 1e4),
-    "trend_rate": (0.005, 3),
+    "trend_rate": (0.005, 1),
     "trend": (0.01, 1e5),
     "steady": (0.1, 100),
     "protein_decay": (0.05, 30),

@@ -40,7 +40,7 @@ class Round(Task):
 
     @property
     def _listed(self) -> int:
-        return min(shortlist_size(self.regressor.effects), self.beliefs.regulators)
+        return shortlist_size(self.design, self.regressor.effects)
 
     def block_size(self, data: Dataset) -> int:
         rows, columns = self.design.columns.shape

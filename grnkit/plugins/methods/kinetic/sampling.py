@@ -9,7 +9,7 @@ import numpy as np
 from grnkit.core import Array, Arrays, Dataset, Floats, Matrix, Run
 from grnkit.plugins.methods.kinetic.beliefs import Beliefs
 from grnkit.plugins.methods.kinetic.chains import Chains
-from grnkit.plugins.methods.kinetic.competition import Competition, trust
+from grnkit.plugins.methods.kinetic.competition import Competition, not_confounded, trust
 from grnkit.plugins.methods.kinetic.design import Design
 from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior
 from grnkit.plugins.methods.kinetic.learning import learned
@@ -22,6 +22,8 @@ LEARNING_STEPS = (2.0, 1.5, 1.3, 1.2, 1.2)  # and after each of the first rounds
 _OUTSIDE_SLOTS = 8
 _REFIT_EVERY = 3  # rounds, for each target's own constants
 _TESTED_STATES = 3
+SORTING_ROUNDS = 2  # after which the confounded targets are set aside
+_LEAST_CLEAR = 0.25  # unless they leave under this share
 
 
 @attrs.define(kw_only=True, eq=False)
@@ -50,8 +52,12 @@ class Sampling:
         for step in LEARNING_STEPS[:rounds]:
             self.advance(run)
             chains = self._chains(-1)
+            if len(self.history) <= SORTING_ROUNDS:
+                # Genes that follow a hidden cause show no lag, and would teach that to all the others.
+                clear = np.flatnonzero(not_confounded(self.design, self._competition(run, 1)) > 0.5)
+                targets = clear if len(clear) >= _LEAST_CLEAR * len(chains.noise) else targets
             self.design = learned(self.design, chains, targets, step)
-            self.discount = base * np.sqrt(independent_share(self.design, chains))
+            self.discount = base * np.sqrt(independent_share(self.design, chains, targets))
 
     def advance(self, run: Run) -> None:
         design, done = self.design, len(self.history)
@@ -73,11 +79,13 @@ class Sampling:
 
     def trust(self, run: Run, rounds: int) -> Floats:
         """Return how far each target's edges deserve belief, judged by some of the last ``rounds``."""
+        return trust(self.design, self._competition(run, rounds))
+
+    def _competition(self, run: Run, rounds: int) -> Arrays:
         states = tuple(self._chains(-1 - back) for back in range(0, rounds, -(-rounds // _TESTED_STATES)))
         kinetics = np.array(self.design.kinetics)
         task = Competition(states=states, beliefs=self._beliefs(), kinetics=kinetics, design=self.design)
-        result = run.per_target(task, self.data)
-        return trust(self.design, result)
+        return run.per_target(task, self.data)
 
     def _chains(self, at: int) -> Chains:
         if self.history:

@@ -7,13 +7,17 @@ from grnkit.plugins.methods.kinetic.chains import Chains, contributions, unit_ro
 from grnkit.plugins.methods.kinetic.design import Design, Scaled
 
 _NEWCOMERS = 8  # places besides one for each effect
+_AFFORDABLE = 1_100_000  # rows x genes x listed regulators
 _SUBSTITUTES = 3  # of those, for regulators that could replace a present one
 _CONTENDER = 0.05  # a regulator at least this probable in the last round keeps its place
 _FIRST = 1e6  # a priority above any that the data can give
 
 
-def shortlist_size(effects: int) -> int:
-    return effects + _NEWCOMERS
+def shortlist_size(design: Design, effects: int) -> int:
+    """A longer list is a little more accurate, so a small data set gets as long a one as is still quick."""
+    rows, regulators = design.activity.shape
+    affordable = _AFFORDABLE // (rows * len(design.observations.genes))
+    return min(max(effects + _NEWCOMERS, affordable), regulators)
 
 
 def screen(design: Design) -> Array:

@@ -10,7 +10,7 @@ from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior, Hubs, Perturba
 from grnkit.plugins.methods.kinetic.fitted import FittedEffects
 from grnkit.plugins.methods.kinetic.integrated_ode import IntegratedOde
 from grnkit.plugins.methods.kinetic.rounds import Round
-from grnkit.plugins.methods.kinetic.sampling import LEARNING_STEPS, Sampling, mean_over
+from grnkit.plugins.methods.kinetic.sampling import LEARNING_STEPS, SORTING_ROUNDS, Sampling, mean_over
 from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
 from grnkit.plugins.methods.kinetic.support import support
 
@@ -85,21 +85,22 @@ class SparseEffects(Method):
         rounds = max(_FEWEST_ROUNDS, self.rounds * _SMALL // (targets * len(data.regulators)))
         rounds = min(self.rounds, rounds)
         learning = min(self.rounds // 2, len(LEARNING_STEPS))
+        tests = min(learning, SORTING_ROUNDS)
         burn_in = min(rounds // 2, learning + 1)
         sampling = Sampling(regressor=self.regressor, priors=self.priors, data=data, design=design)
         if targets > 2 * _PILOT_TARGETS:
             some = tuple(data.targets[at] for at in spread_out(targets, _PILOT_TARGETS))
             pilot = sampling.restarted(attrs.evolve(data, targets=some))
-            with run.in_steps("Fitting a pilot", len(some) * (learning + _PILOT_TESTED)) as steps:
+            with run.in_steps("Fitting a pilot", len(some) * (learning + tests + _PILOT_TESTED)) as steps:
                 pilot.learn(steps, learning)
                 for _ in range(_PILOT_TESTED):
                     pilot.advance(steps)
             trust = pilot.trust(run, _PILOT_TESTED).max()
-            sampling, learning = pilot.restarted(data), 0
+            sampling, learning, tests = pilot.restarted(data), 0, 0
             if trust < _WORTHWHILE:
                 sampling.advance(run)
                 return sampling.design, sampling.history, np.zeros(targets)
-        with run.in_steps(Round.label, targets * rounds) as steps:
+        with run.in_steps(Round.label, targets * (rounds + tests)) as steps:
             if learning:
                 sampling.learn(steps, learning)
             for _ in range(rounds - learning):

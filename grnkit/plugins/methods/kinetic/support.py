@@ -9,7 +9,6 @@ from grnkit.plugins.methods.evidence import COEXPRESSION, PERTURBATION, TIME_LAG
 from grnkit.plugins.methods.kinetic.design import Design
 
 TRUSTED = 0.5  # the trust from which the model's own lags and signs are reported
-_INSTANT = 10  # a decay rate, per time step, that leaves no lag to see
 _PLAUSIBLE = 0.01  # a less probable edge has no evidence from the model to speak of
 _CLEAR_LEAD = 2  # times as probable as the reverse edge, for a doubtful edge to have a direction
 _CLEAR_SIGN = 0.5  # the least excess of one sign over the other, as a share of the edge's probability
@@ -41,7 +40,7 @@ def support(design: Design, scores: Array, balance: Matrix, trust: Floats) -> Su
     response, leaning = (_entries(sparse.csr_array(part), target, source) for part in (responded, balance))
 
     modelled = (trust[target] >= TRUSTED) & (probability >= _PLAUSIBLE)
-    lagged = modelled & (observations.has_times and design.kinetics.decay < _INSTANT)
+    lagged = modelled & design.shows_lag
     perturbed = (response != 0) | (modelled & (source >= regulators))  # a stimulus is a perturbation too
     evidence = np.select([perturbed, lagged], [PERTURBATION, TIME_LAG], COEXPRESSION)
 

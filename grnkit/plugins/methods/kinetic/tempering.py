@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grnkit.core import Floats, spread_out
+from grnkit.core import Floats, Ints, spread_out
 from grnkit.plugins.methods.kinetic.chains import Chains, contributions
 from grnkit.plugins.methods.kinetic.design import Design
 from grnkit.plugins.methods.kinetic.observations import Observations
@@ -23,14 +23,14 @@ def tempering_exponent(observations: Observations) -> float:
     return float(length * np.log(len(observations.regulators) + 1) / np.log(_REFERENCE_REGULATORS))
 
 
-def independent_share(design: Design, chains: Chains) -> float:
+def independent_share(design: Design, chains: Chains, targets: Ints) -> float:
     """Return the effective share of independent rows, from how alike different targets' residuals are.
 
     If residuals are independent, a pair's squared product, over what random signs would give, is
     chi-squared with one degree of freedom. Hidden causes and a wrong model raise it. The median passes over
     a few groups of siblings, but is too noisy among few pairs.
     """
-    targets = spread_out(len(chains.noise), _COMPARED_TARGETS)
+    targets = targets[spread_out(len(targets), _COMPARED_TARGETS)]
     scaled = design.scaled(design.observations.targets[targets])
     residuals = contributions(design, chains.take(targets), scaled)[1].astype(float)
     pairs = np.triu_indices(len(residuals), 1)
