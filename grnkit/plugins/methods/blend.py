@@ -7,6 +7,7 @@ from grnkit.core import Array, Dataset, InputError, Ints, Method, Network, Run, 
 from grnkit.plugins.methods.evidence import scattered, with_description
 from grnkit.plugins.methods.probabilities import probabilities
 
+_SUFFICIENT = 0.3
 _LEAST_FALLBACK = 1e-5  # enough to rank the edges that `method` gives no probability
 
 
@@ -16,9 +17,10 @@ class Blend(Method):
 
     With t_n the `trust` in target n's edges, from 0 to 1, and T the greatest of them, an edge gets
 
-        t_n x its probability from `method` + (1 - T) x that from `fallback`.
+        t_n x its probability from `method` + max(1 - T / .3, 0) x that from `fallback`.
 
-    So where `method` works for the data but fails for one target, neither is believed for that target.
+    From a trust of .3 on, `method` ranks edges better alone, though its probabilities are too high.
+    Where `method` works for the data but fails for one target, neither is believed for that target.
     Signs, the fitted model and the facts about targets are those of `method` alone.
     """
 
@@ -43,7 +45,7 @@ class Blend(Method):
 
         second = probabilities(self, self.fallback, data, run)
         weight = min(float(trust.max()), 1 - _LEAST_FALLBACK)
-        scores = _aligned(second.scores, second, first, max(1 - 2 * weight, _LEAST_FALLBACK))
+        scores = _aligned(second.scores, second, first, max(1 - weight / _SUFFICIENT, _LEAST_FALLBACK))
         scores[own.regulator, own.target] += own.values * np.minimum(trust, weight)[own.target]
         more = {name: _aligned(values, second, first) for name, values in second.edge_facts.items()}
         inner = {**second.facts.get("methods", {}), **first.facts.get("methods", {})}

@@ -17,7 +17,8 @@ class FalseDiscovery(Method):
 
     The expected share is the mean of 1 - probability over the selection. Sure edges must not carry
     hopeless ones with them, so no edge below min(.5, 1 - `fdr`) is selected. For the same reason, edges
-    from stimuli and edges that a prior lists are each judged apart from the rest.
+    from stimuli and edges that a prior lists are each judged apart from the rest. A listed edge is
+    selected only if it is also `supported` by the data.
     """
 
     name = "false-discovery"
@@ -37,7 +38,9 @@ class FalseDiscovery(Method):
         known = network.edge_facts.get("known")
         listed = np.zeros(len(scores), bool) if known is None else known[regulators, targets] & ~stimulus
         chosen = np.zeros(len(scores), bool)
-        for kind in (stimulus, listed, ~stimulus & ~listed):
+        supported = network.edge_facts.get("supported")
+        borne_out = listed if supported is None else listed & supported[regulators, targets]
+        for kind in (stimulus, borne_out, ~stimulus & ~listed):
             chosen[kind] = within_rate(scores[kind], self.fdr)
         selected = scattered(network.scores.shape, regulators, targets, chosen)
 

@@ -11,6 +11,7 @@ _PHRASES = {
     "time lag": "a time lag",
     "co-expression": "co-expression",
     "prior": "the prior",
+    "known targets": "likeness to known targets",
 }
 
 
@@ -21,6 +22,8 @@ def verdict(data: Dataset, network: Network, selected: tuple[Ints, Ints], fdr: f
         return f"No edge between genes is selected: {_why_none(data, network, fdr)}. {_advice(data)}"
     text = f"{counted(count, 'edge')} between genes {'is' if count == 1 else 'are'} selected"
     text += f" at a false-discovery rate of {fdr:.0%}"
+    if "known" in network.edge_facts:
+        text += f" ({count - int(network.edge_facts['known'][selected].sum()):,} not in the prior)"
     if "evidence" not in network.edge_labels:
         return text + "."
     labels = network.edge_labels["evidence"]

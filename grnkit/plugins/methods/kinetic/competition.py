@@ -27,7 +27,9 @@ _LEADING_RIVALS = 3  # the closest ones count alike, so that a lone correlated p
 _MODEL_ERROR = 0.02  # the share of a target's variance that no fit is credited with explaining
 _ALIKE = 0.3  # the correlation from which two targets share their results
 _CONFOUNDED_TO_CLEAR = (0.1, 0.4)  # of the surplus that is needed
-_CONFOUNDED_WEIGHT = 0.1
+# The trust left to a confounded target. Without a lag, a hub with many targets fails as a hidden cause does.
+_DOUBT_WITH_LAG, _DOUBT_WITHOUT_LAG = 0.1, 0.45
+_MOST_IF_LAG_MISSING = 0.25  # time courses in which targets move with their regulators contradict the model
 # Edges earn full trust if this share of their evidence survives, and this much more for each, in log units.
 _SURVIVING_SHARE, _SURVIVING_PER_EDGE = 0.08, 1.6
 
@@ -79,8 +81,6 @@ class Competition(Task):
         alone, surviving, cost, edges = totals / len(self.states)
         return {
             "surplus": surviving - cost,
-            "alone": alone,
-            "edges": edges,
             "needed": _SURVIVING_SHARE * np.maximum(alone, 0) + _SURVIVING_PER_EDGE * edges,
             "rivals": rivals,
             "likeness": likeness,
@@ -130,13 +130,12 @@ def not_confounded(design: Design, result: Arrays) -> Floats:
 
 
 def trust(design: Design, result: Arrays) -> Floats:
-    """Return, for each target, how far the data's edges survive, times how far it is not confounded.
+    """Return, for each target, the lesser of how far all edges survive and how far it is not confounded.
 
-    The confounded targets hardly raise what is needed of the others. Time courses in which no lag shows earn half.
+    A confounded target hardly raises what is needed of the others.
     """
-    clear = not_confounded(design, result)
-    needed = np.maximum(clear, _CONFOUNDED_WEIGHT) @ result["needed"] + _SURVIVING_PER_EDGE
-    overall = np.clip(result["surplus"].sum() / needed, 0, 1)
-    if design.observations.has_times and not design.shows_lag:
-        overall /= 2
-    return overall * np.maximum(clear, _CONFOUNDED_WEIGHT)
+    least = _DOUBT_WITH_LAG if design.shows_lag else _DOUBT_WITHOUT_LAG
+    clear = np.maximum(not_confounded(design, result), least)
+    overall = result["surplus"].sum() / (clear @ result["needed"] + _SURVIVING_PER_EDGE)
+    greatest = _MOST_IF_LAG_MISSING if design.observations.has_times and not design.shows_lag else 1
+    return np.minimum(np.clip(overall, 0, 1) * greatest, clear)

@@ -1,6 +1,6 @@
 """The posterior mean of each target's production, and what can be computed from it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import attrs
@@ -121,10 +121,17 @@ class FittedEffects:
         error, total = (((levels - guess) ** 2 * usable).sum(axis=0) for guess in (self.courses(), mean))
         return np.clip(1 - (error + 1e-12) / (total + 1e-12), 0, 1)
 
-    def steady_levels(self, regulators: Floats) -> Floats:
-        """Return states x targets from states x regulators, both as levels, with no stimulus."""
-        design = self.design
-        return self._levels((self.weights[:, : design.first_outside] @ design.steady_columns(regulators).T).T)
+    def steady_levels(self, regulators: Floats, stimuli: Mapping[str, float]) -> Floats:
+        """Return states x targets from states x regulators, both as levels, under these stimuli."""
+        design, samples = self.design, self.design.observations.samples
+        columns = np.zeros((len(regulators), len(design.source)))
+        columns[:, : design.first_outside] = design.steady_columns(regulators)
+        for name, level in stimuli.items():
+            stimulus = samples.stimuli.index(name)
+            measured = samples.stimulus[:, stimulus]
+            own = design.source == regulators.shape[1] + stimulus
+            columns[:, own] = level / (np.ptp(measured) or measured.max() or 1)
+        return self._levels((self.weights @ columns.T).T)
 
     def unperturbed(self) -> Floats:
         """Return each gene's level at rest, as a trimmed mean of the steady states.
@@ -157,18 +164,26 @@ class Effects(Predictor):
     name = "effects"
 
     def steady_states(self, network: Network, data: Dataset, knockouts: Sequence[Sequence[str]]) -> Floats:
+        return self.perturbed_states(network, data, [dict.fromkeys(genes, 0.0) for genes in knockouts], {})
+
+    def perturbed_states(
+        self,
+        network: Network,
+        data: Dataset,
+        doses: Sequence[Mapping[str, float]],
+        stimuli: Mapping[str, float],
+    ) -> Floats:
         model = FittedEffects.restored(network, data)
         observations, rest = model.design.observations, model.unperturbed()
-        present = np.ones((len(knockouts), len(data.genes)), bool)
-        for row, genes in enumerate(knockouts):
-            present[row, positions(genes, data.genes)] = False
-        misfit = rest[observations.targets] - model.steady_levels(rest[None, observations.regulators])
-        levels = rest * present
+        regulators, targets = observations.regulators, observations.targets
+        dose = np.ones((len(doses), len(data.genes)))  # the factor on each gene's transcription
+        for row, changed in enumerate(doses):
+            dose[row, positions(changed, data.genes)] = list(changed.values())
+        misfit = rest[targets] - model.steady_levels(rest[None, regulators], {})
+        levels = rest * dose
         for _ in range(_ITERATIONS):
-            wanted = np.maximum(model.steady_levels(levels[:, observations.regulators]) + misfit, 0)
-            levels[:, observations.targets] += _DAMPING * (
-                wanted * present[:, observations.targets] - levels[:, observations.targets]
-            )
+            wanted = np.maximum(model.steady_levels(levels[:, regulators], stimuli) + misfit, 0)
+            levels[:, targets] += _DAMPING * (wanted * dose[:, targets] - levels[:, targets])
         return observations.scale.measured(levels)
 
     def fitted(self, network: Network, data: Dataset) -> Floats:

@@ -40,6 +40,7 @@ class Observations:
     replicates: Floats  # this and the next are per row, relative to the median
     weight: Floats
     courses_of_cells: bool
+    weighted_samples: int
     row_of_sample: Ints  # -1 where a sample was not used
 
     @classmethod
@@ -79,12 +80,18 @@ class Observations:
             replicates=counts / np.median(counts),
             weight=states.samples.weight / np.median(states.samples.weight),
             courses_of_cells=bool(counts[gaps > 0].sum() > _MOST_REPLICATES * (gaps > 0).sum()),
+            weighted_samples=np.count_nonzero(data.samples.weight),
             row_of_sample=row_of_sample,
         )
 
     @property
     def has_times(self) -> bool:
         return bool((self.gaps > 0).any())
+
+    @property
+    def share_used(self) -> float:
+        """The share of the samples with any weight that were not thinned out."""
+        return float((self.row_of_sample >= 0).sum() / self.weighted_samples)
 
     def to_model_scale(self, levels: Array, power: float, genes: Ints | slice = _ALL) -> Array:
         """Return (level + offset)^power. The last axis is over ``genes``."""

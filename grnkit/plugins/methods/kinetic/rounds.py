@@ -28,7 +28,7 @@ class Round(Task):
 
     regressor: SingleEffects
     priors: tuple[EdgePrior, ...]
-    number: int
+    number: tuple[int, int]  # of the start and the round
     chains: Chains
     beliefs: Beliefs
     refit: bool  # whether each target's own constants are fitted again

@@ -35,8 +35,13 @@ class Sampling:
     data: Dataset
     design: Design
     discount: float = 1.0  # the share of the rows that count as independent evidence
-    number: int = 0  # of the next round, which seeds it
+    start: int = 0  # this and the next seed a round
+    number: int = 0  # of the next round
     history: list[Arrays] = attrs.Factory(list)  # each round's result
+
+    def apart(self, start: int) -> Self:
+        """Return empty chains that draw other random numbers."""
+        return attrs.evolve(self, start=start, history=[])
 
     def restarted(self, data: Dataset) -> Self:
         """Return empty chains for the targets of ``data``, with the constants learned so far."""
@@ -65,7 +70,7 @@ class Sampling:
         task = Round(
             regressor=self.regressor,
             priors=self.priors,
-            number=self.number,
+            number=(self.start, self.number),
             chains=self._chains(-1),
             beliefs=self._beliefs(),
             refit=design.observations.has_times and done % _REFIT_EVERY == 2,

@@ -1,3 +1,5 @@
+from typing import NamedTuple
+
 import attrs
 import numpy as np
 from attrs.validators import ge
@@ -9,7 +11,7 @@ from grnkit.plugins.methods.kinetic.directions import settle_directions
 from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior, Hubs, Perturbations
 from grnkit.plugins.methods.kinetic.fitted import FittedEffects
 from grnkit.plugins.methods.kinetic.integrated_ode import IntegratedOde
-from grnkit.plugins.methods.kinetic.rounds import Round
+from grnkit.plugins.methods.kinetic.observations import Observations
 from grnkit.plugins.methods.kinetic.sampling import LEARNING_STEPS, SORTING_ROUNDS, Sampling, mean_over
 from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
 from grnkit.plugins.methods.kinetic.support import support
@@ -18,6 +20,7 @@ _PILOT_TARGETS = 150  # of more than twice as many, these are sampled first
 _PILOT_TESTED = 2  # further rounds of the pilot, whose edges are tested
 _WORTHWHILE = 0.2  # the trust in the pilot below which all targets get just one round
 _SMALL, _FEWEST_ROUNDS = 150_000, 6  # candidate edges up to which all rounds are run; rounds in any case
+_MOST_STARTS, _TARGETS_IN_ALL_STARTS = 12, 250
 _CEILING = 0.99  # the model itself may be wrong
 
 
@@ -46,7 +49,16 @@ class SparseEffects(Method):
     rounds: int = attrs.field(default=24, validator=ge(2))
 
     def infer(self, data: Dataset, run: Run) -> Network:
-        design, draws, trust = self._sampled(data, run)
+        design = self.model.design(data)
+        start = Sampling(regressor=self.regressor, priors=self.priors, data=data, design=design)
+        fits = [self._fit(start.apart(number), run) for number in range(_starts(design.observations))]
+        draws, trust = (
+            [draw for fit in fits for draw in fit.draws],
+            np.mean([fit.trust for fit in fits], axis=0),
+        )
+        # The chains' constants differ, so the stored model is that of one.
+        design, model_draws, _ = max(fits, key=lambda fit: fit.trust.mean())
+        trust = trust * design.observations.share_used
         names, observations = self.model.input_names(data), design.observations
         shape = len(names), len(data.targets)
         mean = mean_over(draws, "probabilities", len(names)).tocoo()
@@ -56,7 +68,7 @@ class SparseEffects(Method):
             settle_directions(scores.T, observations)
         found = support(design, scores.T, mean_over(draws, "balance", len(names)), trust)
         scores[own[own >= 0], np.flatnonzero(own >= 0)] = np.nan
-        edges, fitted = (shape, found.regulator, found.target), FittedEffects.of(design, draws)
+        edges, fitted = (shape, found.regulator, found.target), FittedEffects.of(design, model_draws)
         decay = fitted.decay / observations.step if observations.has_times else np.full(len(own), np.nan)
         description = (
             "Each target's production was modelled as a sum of a few Hill functions of regulators"
@@ -79,30 +91,45 @@ class SparseEffects(Method):
             model=fitted.stored(),
         )
 
-    def _sampled(self, data: Dataset, run: Run) -> tuple[Design, list[Arrays], Floats]:
-        """Return the design with its learned constants, the rounds that count, and each target's trust."""
-        design, targets = self.model.design(data), len(data.targets)
-        rounds = max(_FEWEST_ROUNDS, self.rounds * _SMALL // (targets * len(data.regulators)))
-        rounds = min(self.rounds, rounds)
+    def _fit(self, sampling: Sampling, run: Run) -> _Fit:
+        """Sample from empty chains, with the constants learned first on a pilot if the targets are many."""
+        data, targets = sampling.data, len(sampling.data.targets)
+        affordable = self.rounds * _SMALL // (targets * len(data.regulators))
+        rounds = min(self.rounds, max(_FEWEST_ROUNDS, affordable))
         learning = min(self.rounds // 2, len(LEARNING_STEPS))
-        tests = min(learning, SORTING_ROUNDS)
         burn_in = min(rounds // 2, learning + 1)
-        sampling = Sampling(regressor=self.regressor, priors=self.priors, data=data, design=design)
-        if targets > 2 * _PILOT_TARGETS:
-            some = tuple(data.targets[at] for at in spread_out(targets, _PILOT_TARGETS))
-            pilot = sampling.restarted(attrs.evolve(data, targets=some))
-            with run.in_steps("Fitting a pilot", len(some) * (learning + tests + _PILOT_TESTED)) as steps:
-                pilot.learn(steps, learning)
-                for _ in range(_PILOT_TESTED):
-                    pilot.advance(steps)
-            trust = pilot.trust(run, _PILOT_TESTED).max()
-            sampling, learning, tests = pilot.restarted(data), 0, 0
-            if trust < _WORTHWHILE:
-                sampling.advance(run)
-                return sampling.design, sampling.history, np.zeros(targets)
-        with run.in_steps(Round.label, targets * (rounds + tests)) as steps:
-            if learning:
-                sampling.learn(steps, learning)
-            for _ in range(rounds - learning):
-                sampling.advance(steps)
-        return sampling.design, sampling.history[burn_in:], sampling.trust(run, rounds - burn_in)
+        if targets <= 2 * _PILOT_TARGETS:
+            return _sampled(sampling, run, "Sampling regulators", learning, burn_in, rounds)
+
+        some = tuple(data.targets[at] for at in spread_out(targets, _PILOT_TARGETS))
+        pilot = sampling.restarted(attrs.evolve(data, targets=some))
+        trust = _sampled(pilot, run, "Fitting a pilot", learning, learning, learning + _PILOT_TESTED).trust
+        sampling = pilot.restarted(data)
+        if trust.max() >= _WORTHWHILE:
+            return _sampled(sampling, run, "Sampling regulators", 0, burn_in, rounds)
+        sampling.advance(run)
+        return _Fit(sampling.design, sampling.history, np.zeros(targets))
+
+
+class _Fit(NamedTuple):
+    design: Design  # with the learned constants
+    draws: list[Arrays]  # the rounds that count
+    trust: Floats  # per target
+
+
+def _sampled(sampling: Sampling, run: Run, label: str, learning: int, burn_in: int, rounds: int) -> _Fit:
+    """Run ``rounds``, of which the first ``learning`` move the constants and ``burn_in`` do not count."""
+    passes = rounds + min(learning, SORTING_ROUNDS) + 1
+    with run.in_steps(label, passes * len(sampling.data.targets)) as steps:
+        if learning:
+            sampling.learn(steps, learning)
+        for _ in range(rounds - learning):
+            sampling.advance(steps)
+        return _Fit(sampling.design, sampling.history[burn_in:], sampling.trust(steps, rounds - burn_in))
+
+
+def _starts(observations: Observations) -> int:
+    """Several networks fit the means of cells almost exactly, and a chain stays with one of them."""
+    if not observations.courses_of_cells:
+        return 1
+    return int(np.clip(_TARGETS_IN_ALL_STARTS // len(observations.targets), 1, _MOST_STARTS))
