@@ -12,7 +12,7 @@ import attrs
 import numpy as np
 
 from grnkit.api import recipes as recipe_api
-from grnkit.api.catalogue import label
+from grnkit.api.catalogue import keys_of, label
 from grnkit.api.inference import Job
 from grnkit.api.recipes import RecipeLike
 from grnkit.core import Cache, Dataset, InputError, Progress, Recipe, Registry, did_you_mean, from_table
@@ -97,7 +97,7 @@ def benchmark(
     registry = Registry.load()
     if isinstance(suite, Suite) and (data or gold):
         raise InputError("Give `data` and `gold` to the Suite object itself.")
-    table = suite if isinstance(suite, Suite) else suite_table(suite, registry, data=data, gold=gold)
+    table = suite if isinstance(suite, Suite) else suite_table(suite, registry, {"data": data, "gold": gold})
     chosen = from_table(Suite, table, registry)
     seeds = _seeds(seeds)
     variants = list(_variants(_named(recipes) or _named(chosen.recipes), sweep or {}, settings or {}, chosen))
@@ -124,7 +124,7 @@ def benchmark(
     return Benchmark.of(records)
 
 
-def suite_table(suite: Any, registry: Registry, **keys: Any) -> dict[str, Any]:
+def suite_table(suite: Any, registry: Registry, keys: Mapping[str, Any]) -> dict[str, Any]:
     """Return a suite's name or table, or data folders, as a table, with those ``keys`` that are not None."""
     keys = {key: value for key, value in keys.items() if value is not None}
     if "gold" in keys:
@@ -133,6 +133,11 @@ def suite_table(suite: Any, registry: Registry, **keys: Any) -> dict[str, Any]:
         return {**suite, **keys}
     names = registry.of(Suite)
     if isinstance(suite, str) and suite.lower() in names:
+        required = [key.name for key in keys_of(names[suite.lower()]) if key.default == "required"]
+        if "data" in required and "data" not in keys:
+            if not Path(suite).is_dir():
+                raise InputError(f"The data of {suite!r} does not come with grnkit: give --data FOLDER.")
+            keys["data"] = suite
         return {"use": suite, **keys}
     folders = list(suite) if isinstance(suite, Iterable) and not isinstance(suite, str) else [suite]
     for folder in folders:

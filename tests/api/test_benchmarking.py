@@ -118,6 +118,7 @@ def test_objects_are_named_by_their_keys_and_can_be_swept(studies):
     ("suite", "keywords", "message"),
     [
         ("confunded", {}, "Did you mean 'confounded'"),
+        ("real", {}, "give --data FOLDER"),
         ("studies", {"seeds": 0}, "count of 1 or more"),
         ("studies", {"gold": "truth.tsv"}, "has no gold standard"),
         ("studies/courses", {}, "No recipe suits.*knocked out"),
@@ -279,3 +280,16 @@ def test_a_class_from_a_notebook_is_always_run_again(studies):
 
     assert titles(studies / "knockouts", Draft()) == titles(studies / "knockouts", Draft())
     assert len(table()) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces ulimit -v")
+def test_with_limited_address_space_the_tables_are_written_and_no_old_figure_stays(studies):
+    arguments = ["benchmark", str(studies / "knockouts"), "--recipe", "mcz", "--workers", "1", "-o", "out"]
+    command(*arguments)
+    limited = ["bash", "-c", 'ulimit -v 8000000; exec "$@"', "-", sys.executable, "-m", "grnkit"]
+    path = str(Path(grnkit.__file__).parents[1])
+
+    subprocess.run([*limited, *arguments, "--seeds", "2"], env=os.environ | {"PYTHONPATH": path}, check=True)
+
+    assert table().seed.tolist() == [0, 1]
+    assert [file.name for file in Path("out").glob("recipes.*")] == ["recipes.html"]

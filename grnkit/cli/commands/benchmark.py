@@ -49,7 +49,7 @@ def benchmark(
     from grnkit.core.recipes.document import parse_settings
     from grnkit.evaluation.benchmark.folder import RUNS, SUMMARY, BenchmarkFolder
 
-    table = {**_suite(sets or [], data or [], gold), **parse_settings(option or ())}
+    table = _suite(sets or [], data or [], {"gold": gold, **parse_settings(option or ())})
     out = out or Path(f"{table['use']}-benchmark")
     with shown_progress() as progress:
         result = grnkit.benchmark(
@@ -70,16 +70,17 @@ def benchmark(
     print(f"Wrote {', '.join([RUNS, SUMMARY, *(plot.name for plot in plots)])} to {out}.")
 
 
-def _suite(sets: list[str], data: list[Path], gold: str | None) -> dict[str, Any]:
+def _suite(sets: list[str], data: list[Path], keys: dict[str, Any]) -> dict[str, Any]:
     from grnkit.api.benchmarking import suite_table
     from grnkit.core import InputError, Registry
 
     if not sets and not data:
         raise InputError("Name a Suite from `grnkit list`, such as confounded, or your own data folders.")
     if not sets:
-        return suite_table(data, Registry.load(), gold=gold)
-    folders = data[0] if len(data) == 1 else data or None
-    return suite_table(sets[0] if len(sets) == 1 else sets, Registry.load(), data=folders, gold=gold)
+        return suite_table(data, Registry.load(), keys)
+    if data:
+        keys = {**keys, "data": data[0] if len(data) == 1 else data}
+    return suite_table(sets[0] if len(sets) == 1 else sets, Registry.load(), keys)
 
 
 def _swept(text: str) -> tuple[str, list[Any]]:

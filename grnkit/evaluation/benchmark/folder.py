@@ -22,6 +22,7 @@ from grnkit.io.results.result import to_json
 from grnkit.io.writing import atomic_write, write_table
 
 RUNS, SUMMARY = "runs.tsv", "summary.tsv"
+_FIGURES = {".svg", ".html"}
 
 
 @attrs.frozen
@@ -110,6 +111,11 @@ class BenchmarkFolder:
                 self._receipt(file).touch()
                 with atomic_write(self.path / file.name) as temporary:
                     shutil.move(file, temporary)
+                # A figure may come as SVG one time and as HTML the next. The earlier one shows old scores.
+                for earlier in self.path.glob(f"{file.stem}.*"):
+                    is_same_figure = earlier.stem == file.stem and {earlier.suffix, file.suffix} == _FIGURES
+                    if is_same_figure and self._receipt(earlier).exists():
+                        earlier.unlink()
 
     def _receipt(self, file: Path) -> Path:
         """Name the empty file which shows that a benchmark wrote exactly this content."""
