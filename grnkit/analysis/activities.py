@@ -19,7 +19,7 @@ from grnkit.core import Array, Dataset, Floats, Matrix, counted, dense, spread_o
 _MOST_SAMPLES = 500  # that the weights are learned from
 _ROUNDS = 8
 _RIDGE = 0.3  # on the weights of one gene, whose regulators' activities have length 1
-_PRIOR_IN_STATES = 10  # the prior's weights count as much as those learned from this many distinct states
+_PRIOR_IN_STATES = 10  # with fewer distinct states, the prior's weights count more than the learned ones
 _FLATTENING = 0.9  # 1 would give every principal component the same variance
 _FLATTENING_FLOOR = 0.1  # components under this share of the mean variance are left as they are
 _SHARED_TARGET_POWER = 0.25  # a target of d regulators counts d^-0.25
@@ -100,7 +100,9 @@ class ActivityModel:
         programs, damping = _dominant_programs(profiles, states)
         profiles -= (programs * damping) @ (programs.T @ profiles)
 
-        weights = _learned_weights(regulons, profiles, prior_share=_PRIOR_IN_STATES / states)
+        # A few states can be fitted by any regulon, so there the prior's share rises steeply.
+        scarcity = _PRIOR_IN_STATES / states
+        weights = _learned_weights(regulons, profiles, prior_share=scarcity + scarcity**2)
         weights /= np.bincount(regulons.gene)[regulons.gene] ** _SHARED_TARGET_POWER
         weights /= np.sqrt(regulons.total(weights**2))[regulons.regulator]
         model = cls(

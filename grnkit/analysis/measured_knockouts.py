@@ -24,6 +24,21 @@ def measured_rows(data: Dataset) -> dict[Knockout, list[int]]:
     return rows
 
 
+def gene_noise(data: Dataset, misfit: Floats) -> Floats:
+    """Return each gene's standard deviation. ``misfit`` is its scatter about the model's fit, or NaN."""
+    # Each estimate of the noise holds some signal too, so the least is the best.
+    estimates, group = [misfit], data.samples.replicate_group
+    rows = np.flatnonzero(data.samples.steady)
+    rows = rows[:: 1 + len(rows) * len(data.genes) // 10_000_000]
+    steady = dense(data.values[rows])
+    if len(set(group[rows].tolist())) >= _ENOUGH_STATES:
+        estimates.append(robust_spread(steady - np.median(steady, axis=0)))
+    repeats = np.flatnonzero(np.diff(group[rows]) == 0)
+    if len(repeats) > 1:
+        estimates.append(np.sqrt(((steady[repeats + 1] - steady[repeats]) ** 2).mean(axis=0) / 2))
+    return np.nan_to_num(np.fmin.reduce(estimates))
+
+
 @attrs.frozen(kw_only=True, eq=False)
 class Corrector:
     data: Dataset
@@ -33,22 +48,12 @@ class Corrector:
     has_zero: bool  # whether 0 means absent, so that effects multiply
 
     @classmethod
-    def of(cls, data: Dataset, modelled: Mapping[Knockout, Floats], misfit: Floats) -> Self:
-        """``misfit`` is each gene's root mean square about the model's fit, or NaN."""
-        # Each estimate of the noise holds some signal too, so the least is the best.
-        estimates, group = [misfit], data.samples.replicate_group
-        rows = np.flatnonzero(data.samples.steady)
-        rows = rows[:: 1 + len(rows) * len(data.genes) // 10_000_000]
-        steady = dense(data.values[rows])
-        if len(set(group[rows].tolist())) >= _ENOUGH_STATES:
-            estimates.append(robust_spread(steady - np.median(steady, axis=0)))
-        if len(repeats := np.flatnonzero(np.diff(group[rows]) == 0)) > 1:
-            estimates.append(np.sqrt(((steady[repeats + 1] - steady[repeats]) ** 2).mean(axis=0) / 2))
+    def of(cls, data: Dataset, modelled: Mapping[Knockout, Floats], noise: Floats) -> Self:
         return cls(
             data=data,
             rows=measured_rows(data),
             modelled=modelled,
-            noise=np.nan_to_num(np.fmin.reduce(estimates)),
+            noise=noise,
             has_zero=data.scale != "log" and data.values.min() >= 0,
         )
 
@@ -103,7 +108,9 @@ class Corrector:
         changes *= np.linalg.lstsq(removed.T, np.ones(len(at)), rcond=0.005)[0].clip(0, 1)[:, None]
         if not self.has_zero:
             return wild + changes.sum(axis=0)
-        # Falls multiply, as nothing goes below 0, and rises add in squares, as promoters saturate.
+        # With d_k the change after knockout k, the share of the wild type's level w that is left is
+        # f = prod_k (1 + min(d_k, 0) / w), so nothing goes below 0. Promoters saturate, so rises are less
+        # than additive: the level is w f + sqrt(f sum_k max(d_k, 0)^2).
         left = (1 + np.divide(changes, wild, out=np.zeros_like(changes), where=wild > 0).clip(-1, 0)).prod(
             axis=0
         )

@@ -80,7 +80,8 @@ def responses(
         )
     if untested := [name for name, how in noise_from.items() if not how]:
         notes.append(
-            f"With no replicates, no gene could be tested; --fdr 1 lists the changes: {some(untested)}."
+            f"With no replicates, no gene could be tested: {some(untested)}."
+            " `grnkit responses --fdr 1` lists the changes."
         )
     table.attrs = {
         "counts": counts,

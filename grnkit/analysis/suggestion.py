@@ -3,58 +3,100 @@
 import numpy as np
 import pandas as pd
 
-from grnkit.analysis.sources import Source, network_of, opened
-from grnkit.core import Dataset, Floats, InputError, Ints, Network
+from grnkit.analysis.sources import Source, network_of, opened, with_symbols
+from grnkit.core import Dataset, Floats, InputError, Ints, Network, counted
 
-_EDGES_PER_TARGET = 20  # how far down the ranking doubt is looked for
+_EDGES_PER_TARGET = 20  # how far down a mere ranking doubt is looked for
+_DOUBTFUL = 0.1  # an edge is doubtful if its chance is this far from both 0 and 1
+_HOPELESS = 0.02
 _NAMED = 5
 
 
 def suggest(source: Source, top: int | None = 10, *, data: Dataset | None = None) -> pd.DataFrame:
-    """Rank regulators by the doubt that their knockout could remove, the most useful first.
+    """Rank regulators by how many of their true edges a knockout is expected to settle.
 
-    A knockout tests all the edges that leave a regulator. ``doubt`` is the entropy of those edges, in
-    bits: an edge at even odds adds 1, and a certain one nothing. ``doubtful_edges`` counts those with a
-    chance between 10% and 90%, and ``targets`` names the most doubtful. A regulator whose single knockout
-    is in the data already is a ``repeat``, and comes after all others; a Network needs ``data`` for that.
+    Parameters
+    ----------
+    source
+        A result folder, a ``Result`` or a ``Network``.
+    top
+        How many regulators to list; None lists all whose knockout would settle anything.
+    data
+        The data, which a ``Network`` does not hold. It shows which knockouts were done already.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each ``regulator``, by its ``gain``: the expected number of true edges that the knockout
+        would move from doubt to certainty. ``reason`` says so in words. ``expected_targets`` sums the
+        chances of all its edges, ``doubtful_edges`` counts those between 10% and 90%, and ``targets`` names
+        the most doubtful. A ``repeat`` of a knockout in the data comes after all others.
+
+    Examples
+    --------
+    >>> data = grnkit.simulate(genes=8, series=2, knockouts=0, knockdowns=0).data
+    >>> grnkit.suggest(grnkit.infer(data), 3, data=data).columns[:2].tolist()
+    ['regulator', 'gain']
     """
     from scipy.special import entr
 
     if top is not None and top < 1:
         raise InputError(f"The number of suggestions must be 1 or more, but got {top}.")
-    network = network_of(source := opened(source))
+    source = opened(source)
+    network = network_of(source)
     if data is None and not isinstance(source, Network):
         data = source.data
     done = {genes[0] for genes in (data.samples.knockout if data else ()) if len(genes) == 1}
     rows, columns, chance = _chances(network)
-    bits = (entr(chance) + entr(1 - chance)) / np.log(2)
     size = len(network.regulators)
-    doubt = np.bincount(rows, bits, size)
-    doubtful = np.bincount(rows[(chance > 0.1) & (chance < 0.9)], minlength=size)
+    settled = chance * (1 - chance)
+    gain = np.bincount(rows, settled, size)
+    expected = np.bincount(rows, chance, size)
+    if network.meaning == "probability":
+        expected = np.array([np.nansum(scores, dtype=float) for scores in network.scores])
     repeat = np.array([name in done for name in network.regulators])
-    best = [r for r in np.lexsort((-doubt, repeat)) if doubt[r]][:top]
-    order = np.lexsort((-bits, rows))
+    best = np.array([row for row in np.lexsort((-gain, repeat)) if gain[row]][:top], np.intp)
+    order = np.lexsort((-settled, rows))
     spans = rows[order].searchsorted(np.arange(size + 1))
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
-            "regulator": [network.regulators[r] for r in best],
-            "doubt": doubt[best],
-            "expected_targets": np.bincount(rows, chance, size)[best],
-            "doubtful_edges": doubtful[best],
+            "regulator": pd.array(network.regulators, "str")[best],
+            "gain": gain[best],
+            "expected_targets": expected[best],
+            "doubtful_edges": np.bincount(rows[abs(chance - 0.5) < 0.5 - _DOUBTFUL], minlength=size)[best],
+            "doubt": np.bincount(rows, (entr(chance) + entr(1 - chance)) / np.log(2), size)[best],
             "repeat": repeat[best],
             "targets": [
                 [network.targets[c] for c in columns[order[spans[r] : spans[r + 1]][:_NAMED]]] for r in best
             ],
         }
     )
+    open_edges = np.bincount(rows[chance < 1 - _HOPELESS], minlength=size)[best]
+    table["reason"] = pd.array(
+        [
+            f"Its knockout would test {counted(int(count), 'open edge')},"
+            f" and is expected to settle {value:.1f} true ones."
+            + " It was knocked out already, so this would be a repeat."
+            * bool(is_repeat)
+            for count, value, is_repeat in zip(open_edges, gain[best], repeat[best], strict=True)
+        ],
+        "str",
+    )
+    table = with_symbols(table, "regulator", network.symbols)
+    nothing = (
+        "No edge is in enough doubt for a knockout to settle: each is either certain or without support."
+    )
+    table.attrs["notes"] = () if len(table) else (nothing,)
+    return table
 
 
 def _chances(network: Network) -> tuple[Ints, Ints, Floats]:
-    """Return the better edges between genes, and the chance that each is real."""
+    """Return the edges between genes that are not hopeless, and the chance that each is real."""
     genes = ~network.is_stimulus[:, None]
-    at = network.ranking(_EDGES_PER_TARGET * len(network.targets), genes & (network.scores != 0))
     if network.meaning == "probability":
-        return *at, network.scores[at]
+        at = np.nonzero(genes & (network.scores >= _HOPELESS))
+        return at[0], at[1], network.scores[at].astype(float)
+    at = network.ranking(_EDGES_PER_TARGET * len(network.targets), genes & (network.scores != 0))
     if "recurrence" in network.edge_facts:
         return *at, network.edge_facts["recurrence"][at].astype(float)
     # A mere ranking is read as being at even odds where it has listed one edge for each target.

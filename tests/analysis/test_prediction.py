@@ -100,7 +100,7 @@ def test_a_list_reads_alike_however_it_was_typed(boolean, tmp_path, text):
     (tmp_path / "list").write_bytes(text.encode())
     model = StoredModel.of(attrs.evolve(boolean[0], symbols={"c": "the gene"}), boolean[1])
 
-    assert model.knockouts(tmp_path / "list") == [("a", "b"), ("c",)]
+    assert [one.genes for one in model.perturbations(knockout=[tmp_path / "list"])] == [("a", "b"), ("c",)]
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from grnkit.analysis.measured_knockouts import Knockout
-    from grnkit.analysis.prediction import StoredModel
+    from grnkit.analysis.prediction import Perturbation, StoredModel
 
 _SHOWN, _MOVERS = 10, 5
+_VISIBLE = 0.05  # the least log2 fold change that is printed
 
 
 def predict(
@@ -18,58 +18,98 @@ def predict(
     knockout: Annotated[
         list[str] | None, typer.Option(metavar="GENE,GENE", help="One knockout. Repeatable.")
     ] = None,
+    knockdown: Annotated[
+        list[str] | None, typer.Option(metavar="GENE,GENE", help="Halve their transcription. Repeatable.")
+    ] = None,
+    overexpression: Annotated[
+        list[str] | None, typer.Option(metavar="GENE,GENE", help="Double their transcription. Repeatable.")
+    ] = None,
+    stimulus: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Predict under this stimulus, at its highest level.")
+    ] = None,
     out: Annotated[
-        Path | None, typer.Option("-o", "--out", metavar="TABLE", help="Write a row for each knockout here.")
+        Path | None, typer.Option("-o", "--out", metavar="TABLE", help="Write a row of levels for each here.")
+    ] = None,
+    labels: Annotated[
+        bool, typer.Option("--labels", help="Begin each row of that table with its perturbation.")
+    ] = False,
+    fold_changes: Annotated[
+        Path | None,
+        typer.Option(metavar="TABLE", writable=True, help="Write each gene's fold change, with a range."),
     ] = None,
     trajectories: Annotated[
-        Path | None, typer.Option(metavar="TABLE", help="Write a discrete model's levels, step by step.")
+        Path | None,
+        typer.Option(metavar="TABLE", writable=True, help="Write a discrete model's levels, step by step."),
     ] = None,
     model_only: Annotated[
         bool, typer.Option("--model-only", help="Do not correct the model with measured knockouts.")
     ] = False,
+    unchecked: Annotated[
+        bool, typer.Option("--unchecked", help="Give figures without checking the model on held-out samples.")
+    ] = False,
 ) -> None:
-    """Predict the steady state after one or several genes are knocked out."""
+    """Predict the steady state after genes are knocked out, knocked down or overexpressed."""
     import pandas as pd
 
     from grnkit.analysis.prediction import StoredModel
-    from grnkit.cli.text import print_notes, print_table, say
-    from grnkit.core import InputError, counted
+    from grnkit.cli.text import print_notes, say
+    from grnkit.core import counted
     from grnkit.io.writing import write_table
 
-    model = StoredModel.of(result)
-    wanted = [genes for given in (knockouts, knockout) if given for genes in model.knockouts(given)]
-    if not wanted:
-        raise InputError("Say what to knock out: give --knockouts FILE, or --knockout GENE.")
-    runs = model.trajectories(wanted) if trajectories else None
-    states = model.steady_states([(), *wanted], measured=not model_only)
-    wild, states = states.iloc[0], states.iloc[1:]
-    print(
-        "Largest changes from the wild type" + (f", for the first {_SHOWN}" if len(wanted) > _SHOWN else "")
+    model = StoredModel.of(result, stimulus=stimulus, measured=not model_only, check=not unchecked)
+    wanted = model.perturbations(
+        knockout=[knockouts or (), knockout or ()],
+        knockdown=[knockdown or ()],
+        overexpression=[overexpression or ()],
     )
-    rows = []
-    for genes, (name, state) in zip(wanted[:_SHOWN], states.iterrows(), strict=False):
-        change = (state - wild).drop(list(genes))
-        movers = change[change.abs() > 1e-9 * wild.abs().max()].abs().nlargest(_MOVERS).index
-        moves = ", ".join(f"{model.label((gene,))} {change[gene]:+.3g}" for gene in movers)
-        rows.append((str(name), *([_ending(model, genes)] if model.is_discrete else []), moves or "none"))
-    print_table(rows)
+    runs = model.trajectories(wanted) if trajectories else None
+    _print_changes(model, wanted)
     print_notes(model.caveats(wanted))
     if out:
-        write_table(states, out)
-        say(f"Wrote {counted(len(wanted), 'knockout')} x {counted(len(wild), 'gene')} to {out}.")
+        states = model.steady_states(wanted).rename_axis("perturbation")
+        write_table(states.reset_index(allow_duplicates=True) if labels else states, out)
+        guesses = "" if all(map(model.is_believed, wanted)) else " It holds the model's guesses all the same."
+        size = f"{counted(len(wanted), 'perturbation')} x {counted(states.shape[1], 'gene')}"
+        say(f"Wrote {size} to {out}.{guesses}")
+    if fold_changes:
+        write_table(model.fold_changes(wanted), fold_changes)
+        say(f"Wrote the fold changes to {fold_changes}.")
     if trajectories and runs is not None:
-        steps = runs.index.to_frame(index=False)
-        steps["in_attractor"] = steps["in_attractor"].map({True: "true", False: "false"})
-        write_table(pd.concat([steps, runs.reset_index(drop=True)], axis=1), trajectories)
+        write_table(
+            pd.concat([runs.index.to_frame(index=False), runs.reset_index(drop=True)], axis=1), trajectories
+        )
         say(f"Wrote the trajectories to {trajectories}.")
     elif model.is_discrete:
         say("For each trajectory and attractor, add --trajectories TABLE.")
 
 
-def _ending(model: StoredModel, genes: Knockout) -> str:
+def _print_changes(model: StoredModel, wanted: list[Perturbation]) -> None:
+    from grnkit.cli.text import print_table, say
+
+    shown, rows = wanted[:_SHOWN], []
+    table, size = model.fold_changes(shown), len(model.data.genes)
+    for number, one in enumerate(shown):
+        changes = table.iloc[number * size : (number + 1) * size]
+        movers = changes[~changes["gene"].isin(one.genes) & (changes["log2_fold_change"].abs() >= _VISIBLE)]
+        moves = ", ".join(
+            f"{gene.get('gene_symbol') or gene['gene']} {gene['log2_fold_change']:+.2f}"
+            f" ({gene['low']:+.2f} to {gene['high']:+.2f})"
+            for gene in movers.head(_MOVERS).to_dict("records")
+        )
+        if not model.is_believed(one):
+            moves = 'no prediction: the model has not predicted held-out data better than "no change"'
+        rows.append(
+            (model.label(one), *([_ending(model, one)] if model.is_discrete else []), moves or "none")
+        )
+    first = f", for the first {_SHOWN}" if len(wanted) > _SHOWN else ""
+    say(f"Largest log2 fold changes from the wild type, with 90% ranges{first}:")
+    print_table(rows)
+
+
+def _ending(model: StoredModel, knockout: Perturbation) -> str:
     from grnkit.core import counted
 
-    repeats = model.trajectories([genes]).index.get_level_values("in_attractor")
+    repeats = model.trajectories([knockout]).index.get_level_values("in_attractor")
     steps, period = counted(int(len(repeats) - repeats.values.sum()), "step"), repeats.values.sum()
     if not period:
         return f"no attractor in {steps}"
