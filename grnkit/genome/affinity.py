@@ -20,7 +20,7 @@ from grnkit.genome.motifs import MAX_WIDTH
 from grnkit.genome.sequence import UNKNOWN_BASE
 from grnkit.kernels.compiling import aligned
 from grnkit.kernels.lanes import LANES
-from grnkit.kernels.scanning import Scan, sum_products
+from grnkit.kernels.scanning import STEP, Scan, sum_products
 
 WORD = 4  # bases
 FLOOR = 0.005  # the least frequency of a base in a motif
@@ -64,13 +64,15 @@ def affinities(
 
 def _batches(sequences: Sequence[Array]) -> Iterator[tuple[slice, Array, Array]]:
     """Yield some of the sequences, their words end to end, and where each sequence's words begin."""
-    spacer = np.full(WORD - 1, UNKNOWN_BASE, np.uint8)
-    tail = np.full(MAX_WIDTH + 2 * WORD, UNKNOWN_BASE, np.uint8)
-    bounds = np.cumsum([0, *(len(sequence) + len(spacer) for sequence in sequences)])
+    unknown = np.full(MAX_WIDTH + 2 * WORD, UNKNOWN_BASE, np.uint8)
+    # Unknown bases before each sequence keep a window from spanning two, and make it a whole number of steps.
+    lengths = np.array([len(sequence) for sequence in sequences])
+    gaps = WORD + -(lengths + WORD) % STEP
+    bounds = np.r_[0, np.cumsum(gaps + lengths)]
     firsts = np.unique(bounds[:-1] // _BASES_AT_ONCE, return_index=True)[1]
     for first, end in zip(firsts, [*firsts[1:], len(sequences)], strict=True):
-        spaced = [part for sequence in sequences[first:end] for part in (spacer, sequence)]
-        bases = np.concatenate([*spaced, tail])
+        spaced = [part for at in range(first, end) for part in (unknown[: gaps[at]], sequences[at])]
+        bases = np.concatenate([*spaced, unknown])
         words = np.zeros(len(bases) - WORD + 1, np.uint16)
         for offset in range(WORD):
             words *= _LETTERS

@@ -17,7 +17,7 @@ from grnkit.io.tables.opening import lines_of, open_text
 # GFF3 writes key=value, and GTF writes key "value".
 _ATTRIBUTE = re.compile(r'(\w+)(?:\s*=\s*|\s+)("[^"]*"|[^;]*)')
 _ID_PREFIX = re.compile("^gene[:-]")  # Ensembl's and NCBI's; expression tables do not have it
-_SYMBOL_KEYS = ("gene_name", "gene", "symbol", "name")
+_SYMBOL_KEYS = ("gene_name", "gene_symbol", "gene", "symbol", "name")
 _GENE_PARTS = ("transcript", "mrna", "exon", "cds")
 
 
@@ -56,9 +56,9 @@ class Annotation:
         return self._chromosome_numbers.get(name, self._chromosome_numbers.get(chromosome_key(name), -1))
 
     def find(self, name: str) -> tuple[str, ...]:
-        """Return the genes with this id or symbol, or else the one gene that has it as an alias."""
+        """Return the genes with this id or symbol, perhaps in another case, or else one with this alias."""
         aliased = self.aliases.get(name.lower(), set())
-        return self._names.find(name) or (tuple(aliased) if len(aliased) == 1 else ())
+        return self._names.match([name])[0].get(name) or (tuple(aliased) if len(aliased) == 1 else ())
 
 
 @attrs.define

@@ -86,7 +86,7 @@ def read_network(source: str | Path | pd.DataFrame, score_column: str | None = N
         source = source.rename_axis("regulator")
     listed = _read(source, "edge list", score_column=score_column)
     scores, meaning, notes = _ranking(listed)
-    facts = {"listed_weight": listed.weights} if meaning == "rank" else {}
+    facts = {"listed_weight": listed.weights} if meaning == "rank" and listed.numbers is not None else {}
     listed = attrs.evolve(listed, numbers=scores, facts=listed.facts | facts)
     if not listed.directed:
         listed, scores = listed.both_ways(np.ones(len(scores), bool)), np.repeat(scores, 2)

@@ -46,7 +46,8 @@ class Decoupler(_Regulons):
 
     def write(self, network: Network, rows: Ints, columns: Ints, path: Path) -> None:
         # The place of a row in another tool's list ranks it, but is no weight.
-        sizes = network.edge_facts.get("listed_weight", network.scores)
+        sizes = np.ones_like(network.scores) if network.meaning == "rank" else network.scores
+        sizes = network.edge_facts.get("listed_weight", sizes)
         weights = sizes if network.signs is None else np.where(network.signs < 0, -sizes, sizes)
         signed = Network(regulators=network.regulators, targets=network.targets, scores=weights)
         parts = (part.iloc[:, :3] for part in signed.edge_tables(rows, columns))
