@@ -1,6 +1,6 @@
 """`grnkit prior`: its motif scan beside MOODS, its accuracy on yeast, and a genome of a human's size.
 
-python benchmarks/motifs.py ../shared/data VERTEBRATES [--moods PYTHON] [--human] [--plot FILE]
+python benchmarks/motifs.py ../shared/data VERTEBRATES [--moods PYTHON] [--human]
 
 VERTEBRATES is a file of JASPAR's core motifs for vertebrates. PYTHON is an interpreter with MOODS-python.
 """
@@ -37,7 +37,8 @@ background = MOODS.tools.bg_from_sequence_dna("".join(sequences), 1)
 matrices = [MOODS.tools.log_odds(motif, background, 0.02) for motif in motifs]
 matrices += [MOODS.tools.reverse_complement(matrix) for matrix in matrices]
 scanner = MOODS.scan.Scanner(7)
-scanner.set_motifs(matrices, background, [MOODS.tools.threshold_from_p(m, background, 1e-4) for m in matrices])
+thresholds = [MOODS.tools.threshold_from_p(matrix, background, 1e-4) for matrix in matrices]
+scanner.set_motifs(matrices, background, thresholds)
 batches = ["N".join(sequences[at : at + 500]) for at in range(0, len(sequences), 500)]
 times = []
 for _ in range(3):
@@ -115,29 +116,12 @@ def human_sized(folder: Path, motifs: list[Floats], generator: np.random.Generat
         report(f"human-sized, 1,000 motifs, {what}", f"{cost}  {cost.output.split(' from ')[0]}")
 
 
-def plot(seconds: dict[str, tuple[float, float]], path: Path) -> None:
-    from matplotlib import rcParams
-    from matplotlib.figure import Figure
-
-    rcParams["svg.fonttype"] = "none"
-    figure = Figure(figsize=(6.5, 2.2), layout="constrained")
-    axes = figure.subplots()
-    bars = axes.barh(list(seconds), [peer / ours for ours, peer in seconds.values()], color="#2a6f97")
-    axes.bar_label(bars, fmt="%.1fx", padding=3)
-    axes.axvline(1, color="black", linewidth=1)
-    axes.set_xlabel("Speed of the scan (MOODS = 1)")
-    axes.invert_yaxis()
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(path, metadata={"Date": None})
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("vertebrates", type=Path)
     parser.add_argument("--moods", metavar="PYTHON")
     parser.add_argument("--human", action="store_true", help="writes 3.5 GB of temporary files")
-    parser.add_argument("--plot", type=Path)
     options = parser.parse_args()
     folder, generator = options.data / "yeast_genome", np.random.default_rng(0)
     files = {
@@ -162,8 +146,6 @@ def main() -> None:
             report(
                 f"yeast's promoters, {what}", f"grnkit {ours:.3f} s, MOODS {peer:.3f} s, {peer / ours:.1f}x"
             )
-        if options.plot:
-            plot(seconds, options.plot)
     with TemporaryDirectory() as temporary:
         options_of_yeast = (f"--{option}={path}" for option, path in files.items())
         report(

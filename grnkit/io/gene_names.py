@@ -10,11 +10,10 @@ import attrs
 
 from grnkit.core import InputError, counted, some
 from grnkit.io import headings
-from grnkit.io.headings import plain, words
+from grnkit.io.headings import plain
 from grnkit.io.tables.table import TextTable
 
 _ENSEMBL_VERSION = re.compile(r"^(ENS[A-Z]*[GTP]\d{6,})\.\d+$")
-_LIST_HEADINGS = headings.NAMING | words("tf tfs regulator regulators target targets transcriptionfactor x")
 _VERSION = re.compile(r"\.\d+$")
 _REFSEQ = re.compile(r"[NXY][MRP]_\d+\.\d+")
 _YEAST_PROTEIN = re.compile(r"[A-Z][a-z]{2}\d+([cw](-[a-z])?)?p")  # Gcn4p
@@ -129,51 +128,6 @@ class GeneNames:
             f"{name} shares no genes with the data: it has {some(names)}, the data has"
             f" {some(self.genes)}.{advice}"
         )
-
-
-@attrs.frozen
-class GeneList:
-    """The columns of a file in which one, not yet known, lists genes."""
-
-    name: str
-    columns: list[list[str]]
-
-    @classmethod
-    def read(cls, source: Any, role: str) -> GeneList:
-        if not isinstance(source, str) and isinstance(source, Iterable) and not hasattr(source, "columns"):
-            return cls(f"the {role}", [[str(gene).strip() for gene in source]])
-        table = TextTable.find(source, role)
-        cells = table.cells(with_first_row=True)
-        for at, heading in enumerate(table.header):
-            if plain(heading) == "istf":  # the list of Lambert et al. also holds the genes that it rules out
-                cells = cells[cells[at].str.lower() != "no"]
-        rows = cells.to_numpy()
-        return cls(
-            table.name, [[cell for cell in column if cell] for column in (rows if len(rows) == 1 else rows.T)]
-        )
-
-    def overlap(self, names: Iterable[str]) -> int:
-        among = {unversioned(name).lower() for name in names}
-        return max(
-            (len(among & {unversioned(cell).lower() for cell in column}) for column in self.columns),
-            default=0,
-        )
-
-    def among(self, genes: GeneNames, role: str) -> tuple[list[str], str]:
-        """Return the listed genes that the data has, and a note on the match."""
-        listed = max(self.columns, key=genes.count, default=[])
-        if listed and plain(listed[0]) in _LIST_HEADINGS and not genes.find(listed[0]):
-            listed = listed[1:]
-        listed = list(dict.fromkeys(listed))
-        if not listed:
-            raise InputError(f"{self.name} lists no genes.")
-        missing = [name for name in listed if not genes.find(name)]
-        if len(missing) == len(listed):
-            raise genes.none_match(self.name, listed)
-        share = f"{len(listed) - len(missing):,} of the" if missing else "All"
-        note = f"{share} {len(listed):,} listed {role} are in the data"
-        note += f"; not {some(missing)}.{genes.hint(missing)}" if missing else "."
-        return list(dict.fromkeys(gene for name in listed for gene in genes.find(name))), note
 
 
 def read_symbols(source: Any, genes: Sequence[str]) -> dict[str, str]:

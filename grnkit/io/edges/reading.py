@@ -17,7 +17,7 @@ from grnkit.io.edges.matrices import is_matrix, read_matrix
 from grnkit.io.edges.sets import layout_of_sets, read_sets
 from grnkit.io.gene_names import GeneNames
 from grnkit.io.limits import require_memory
-from grnkit.io.tables.opening import is_path
+from grnkit.io.tables.opening import is_path, read_parquet
 from grnkit.io.tables.table import TextTable
 
 _NO_GENES = GeneNames(())
@@ -169,7 +169,7 @@ def _read(
             notes=source.notes,
         )
     if is_path(source) and Path(source).suffix.lower() == ".parquet":
-        frame = pd.read_parquet(Path(source).expanduser())
+        frame = read_parquet(Path(source).expanduser())
         # A wide matrix would take long to pass through text, so only its first rows do.
         start = attrs.evolve(TextTable.find(frame.head(20), purpose), name=str(source))
         if not Ends.named(start.header, start.head).complete and is_matrix(start):
