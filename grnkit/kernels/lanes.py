@@ -235,7 +235,16 @@ def to_integers(_: Any, vector: Any) -> Any:
 @primitive
 def to_mask(_: Any, bits: Any) -> Any:
     """Lane i is bit i."""
-    return MASK(types.uint16), lambda _, builder, __, args: builder.bitcast(args[0], MASK.llvm)
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        if CAN_PERMUTE:
+            return builder.bitcast(args[0], MASK.llvm)
+        # Without AVX-512's mask registers, LLVM would move the bits one by one.
+        copies = _broadcast(context, builder, args[0], types.uint16, INTEGERS)
+        own_bits = INTEGERS.llvm([1 << lane for lane in range(LANES)])
+        return builder.icmp_unsigned("==", builder.and_(copies, own_bits), own_bits)
+
+    return MASK(types.uint16), emit
 
 
 @primitive

@@ -6,12 +6,15 @@ merges, three or four stages of a merge at a time (Knuth, TAOCP volume 3, 5.2.2 
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 
 from grnkit.kernels.compiling import Pointer, inlined, outlined, primitive
-from grnkit.kernels.lanes import INTEGERS, LANES, emit_load, emit_store, splat, store
+from grnkit.kernels.lanes import CAN_PERMUTE, LANES, emit_load, emit_store, splat, store
 
 Network = list[tuple[int, int]]
+# Lanes sorted at a time. Without AVX-512, a block of whole vectors would not fit in the registers.
+_WIDTH = LANES if CAN_PERMUTE else LANES // 2
 
 
 def _merge_exchange(size: int) -> Network:
@@ -28,6 +31,18 @@ def _merge_exchange(size: int) -> Network:
 def _half_cleaners(size: int, gap: int) -> Network:
     """Compare keys `gap` apart, then half as far, and so on down to neighbours."""
     return [(i, i + gap) for i in range(size) if not i & gap] + _half_cleaners(size, gap // 2) if gap else []
+
+
+def _emit_network(builder: Any, keys: Any, offsets: list[Any], network: Network) -> None:
+    register = ir.VectorType(ir.IntType(32), _WIDTH)
+    held = [emit_load(builder, keys, at, register) for at in offsets]
+    for i, j in network:
+        ordered = builder.icmp_unsigned("<", held[i], held[j])
+        smaller = builder.select(ordered, held[i], held[j])
+        larger = builder.select(ordered, held[j], held[i])
+        held[i], held[j] = smaller, larger
+    for at, vector in zip(offsets, held, strict=True):
+        emit_store(builder, keys, at, vector)
 
 
 def _in_registers(size: int, network: Network) -> Any:
@@ -47,15 +62,9 @@ def _in_registers(size: int, network: Network) -> Any:
             ]
             places = [builder.select(builder.icmp_unsigned("<", at, n), at, n) for at in places]
             places = [builder.mul(at, n.type(LANES)) for at in places]
-            held = [emit_load(builder, keys, at, INTEGERS.llvm) for at in places]
-            for i, j in network:
-                ordered = builder.icmp_unsigned("<", held[i], held[j])
-                held[i], held[j] = (
-                    builder.select(ordered, held[i], held[j]),
-                    builder.select(ordered, held[j], held[i]),
-                )
-            for at, vector in zip(places, held, strict=True):
-                emit_store(builder, keys, at, vector)
+            for first_lane in range(0, LANES, _WIDTH):
+                offsets = [builder.add(at, n.type(first_lane)) for at in places]
+                _emit_network(builder, keys, offsets, network)
 
         return types.void(keys, types.intp, types.intp, types.intp, types.intp), emit
 
