@@ -1,70 +1,138 @@
-"""Time and memory of reading a table, against plain pandas.read_csv on the same file.
+"""Time and memory of grnkit.read, beside the usual tool for each format on the same file.
 
-python benchmarks/reading.py [--genes 20000] [--samples 1000]
+python benchmarks/reading.py [--cells 100000] [--folder DIR] [--only FORMAT] [--plot docs/images/reading.svg]
 """
 
 import argparse
-import time
-import tracemalloc
-from collections.abc import Callable
-from functools import partial
+import json
+import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import h5py
 import numpy as np
 import pandas as pd
+from scipy import io, sparse
+from xopen import xopen
 
-from grnkit.api.reading import read
+GENES, SAMPLES, GENES_PER_CELL = 20_000, 1000, 500
+# Format -> its file, the peer's library, and the peer's call.
+FORMATS = {
+    "10x folder": ("tenx", "scanpy", "read_10x_mtx"),
+    "10x .h5": ("cells.h5", "scanpy", "read_10x_h5"),
+    "CSV of counts": ("counts.csv", "pandas", "read_csv"),
+    "CSV of logs": ("logs.csv", "pandas", "read_csv"),
+    "Excel": ("logs.xlsx", "pandas", "read_excel"),
+}
+# Each reading has a process of its own, so that its peak memory is its own. Imports are not counted.
+MEASURE = """
+import json, resource, sys, time, psutil, scipy.io, h5py, {library}
+read = {library}.{call}
+if "{library}" == "grnkit":
+    grnkit.core.Registry.load()
+memory, start = psutil.Process().memory_info().rss, time.process_time()
+read(sys.argv[1])
+seconds = time.process_time() - start
+peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
+print(json.dumps([seconds, peak - memory]))
+"""
 
 
-def write_table(path: Path, genes: int, samples: int, kind: str) -> None:
+def write_tables(folder: Path) -> None:
     """Shuffled Ensembl ids, and sample names that hold a design."""
     rng = np.random.default_rng(0)
-    counts = rng.poisson(rng.lognormal(4, 2, (genes, 1)), (genes, samples))
-    table = pd.DataFrame(
-        counts if kind == "counts" else np.log2(counts + rng.random(counts.shape)).round(4),
-        [f"ENSG{number:011d}" for number in rng.permutation(genes)],
-        [f"line{at // 20}_{at % 10}h_rep{at // 10 % 2 + 1}" for at in range(samples)],
+    counts = pd.DataFrame(
+        rng.poisson(rng.lognormal(4, 2, (GENES, 1)), (GENES, SAMPLES)),
+        [f"ENSG{number:011d}" for number in rng.permutation(GENES)],
+        [f"line{at // 20}_{at % 10}h_rep{at // 10 % 2 + 1}" for at in range(SAMPLES)],
     )
-    (table.T if kind == "logs, genes in columns" else table).to_csv(path)
+    logs = np.log2(counts + rng.random(counts.shape)).round(4)
+    counts.to_csv(folder / "counts.csv")
+    logs.to_csv(folder / "logs.csv")
+    logs.iloc[:, :20].to_excel(folder / "logs.xlsx")
 
 
-def cpu_seconds(*readers: Callable[[], object]) -> list[float]:
-    """The best of three turns each, taken alternately."""
-    times = np.zeros((3, len(readers)))
-    for turn, at in np.ndindex(times.shape):
-        start = time.process_time()
-        readers[at]()
-        times[turn, at] = time.process_time() - start
-    return times.min(axis=0).tolist()
+def write_cells(folder: Path, cells: int) -> None:
+    """One matrix in both of Cell Ranger's forms, with barcodes in order, as it writes them."""
+    rng = np.random.default_rng(0)
+    step = GENES // GENES_PER_CELL
+    genes = np.arange(0, GENES, step, np.int32) + rng.integers(
+        step, size=(cells, GENES_PER_CELL), dtype=np.int32
+    )
+    counts = rng.geometric(0.5, genes.size).astype(np.int32)
+    matrix = sparse.csc_array((counts, genes.ravel(), np.arange(cells + 1) * GENES_PER_CELL), (GENES, cells))
+    barcodes = sorted("".join(bases) + "-1" for bases in rng.choice(list("ACGT"), (cells, 20)))
+    features = {
+        "id": [f"ENSG{number:011d}" for number in rng.permutation(GENES)],
+        "name": [f"Gene{number}" for number in range(GENES)],
+        "feature_type": ["Gene Expression"] * GENES,
+    }
+    (folder / "tenx").mkdir()
+    with xopen(folder / "tenx/matrix.mtx.gz", "wb", threads=0) as file:
+        io.mmwrite(file, matrix)
+    pd.DataFrame(features).to_csv(folder / "tenx/features.tsv.gz", sep="\t", header=False, index=False)
+    pd.Series(barcodes).to_csv(folder / "tenx/barcodes.tsv.gz", header=False, index=False)
+    arrays = {
+        "data": counts,
+        "indices": matrix.indices.astype(np.int64),
+        "indptr": matrix.indptr,
+        "shape": matrix.shape,
+    }
+    names = {"barcodes": barcodes, "features/genome": ["GRCh38"] * GENES}
+    names |= {f"features/{key}": cells for key, cells in features.items()}
+    with h5py.File(folder / "cells.h5", "w") as file:
+        for key, values in (arrays | {key: np.array(cells, "S") for key, cells in names.items()}).items():
+            file.create_dataset(
+                f"matrix/{key}", data=values, compression="gzip", compression_opts=1, shuffle=True
+            )
 
 
-def peak_bytes(reader: Callable[[], object]) -> int:
-    tracemalloc.start()
-    reader()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
+def measured(library: str, call: str, path: Path) -> list[float]:
+    """Return CPU seconds, and the bytes by which memory peaked."""
+    program = MEASURE.format(library=library, call=call)
+    return json.loads(subprocess.check_output([sys.executable, "-c", program, path]))
+
+
+def plot(ratios: pd.DataFrame, path: Path) -> None:
+    import matplotlib as mpl
+
+    mpl.use("svg")
+    mpl.rcParams["svg.fonttype"] = "none"
+    axes = ratios[::-1].plot.barh(figsize=(6, 2.8), color=["#0072b2", "#e69f00"])
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.set_xlabel("grnkit / peer (less is better)")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    axes.figure.savefig(path, bbox_inches="tight", metadata={"Date": None})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--genes", type=int, default=20_000)
-    parser.add_argument("--samples", type=int, default=1000)
-    size = parser.parse_args()
-    cases = [
-        (size.genes // 4, "logs"),
-        *((size.genes, kind) for kind in ("logs", "counts", "logs, genes in columns")),
-    ]
-    print("values\tgenes\tsamples\tpandas s\tgrnkit s\tratio\tpeak bytes per value")
-    with TemporaryDirectory() as folder:
-        for genes, kind in cases:
-            write_table(path := Path(folder, "table.csv"), genes, size.samples, kind)
-            plain, ours = cpu_seconds(partial(pd.read_csv, path), partial(read, path))
-            memory = peak_bytes(partial(read, path)) / (genes * size.samples)
+    parser.add_argument("--cells", type=int, default=100_000)
+    parser.add_argument("--folder", type=Path, help="keep the files here, to use them again")
+    parser.add_argument("--only", choices=FORMATS, action="append")
+    parser.add_argument("--plot", type=Path)
+    options = parser.parse_args()
+    ratios = {}
+    print("format\tpeer\tpeer s\tgrnkit s\ttime ratio\tpeer MB\tgrnkit MB\tmemory ratio")
+    with TemporaryDirectory() as temporary:
+        folder = options.folder or Path(temporary)
+        if not (folder / "cells.h5").exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            write_tables(folder)
+            write_cells(folder, options.cells)
+        for name in options.only or FORMATS:
+            file, library, call = FORMATS[name]
+            theirs, ours = measured(library, call, folder / file), measured("grnkit", "read", folder / file)
+            ratios[name] = {"CPU time": ours[0] / theirs[0], "Peak memory": ours[1] / theirs[1]}
             print(
-                f"{kind}\t{genes}\t{size.samples}\t{plain:.2f}\t{ours:.2f}\t{ours / plain:.2f}\t{memory:.0f}"
+                f"{name}\t{library}.{call}\t{theirs[0]:.2f}\t{ours[0]:.2f}\t{ours[0] / theirs[0]:.2f}"
+                f"\t{theirs[1] / 1e6:.0f}\t{ours[1] / 1e6:.0f}\t{ours[1] / theirs[1]:.2f}",
+                flush=True,
             )
+    if options.plot:
+        plot(pd.DataFrame(ratios).T, options.plot)
 
 
 if __name__ == "__main__":

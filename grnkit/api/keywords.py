@@ -41,6 +41,8 @@ class DataKeywords(TypedDict, total=False):
     condition_columns: Names
     series_column: str | None
     batch_column: str | None
+    donor_column: str | None
+    cell_type_column: str | None
     replicates: Literal["shared", "independent"] | None
     bins: int | None
 

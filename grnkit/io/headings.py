@@ -87,10 +87,10 @@ QUANTITIES = {
     "counts": words("count counts readcount readcounts rawcount rawcounts reads numreads unstranded umis"),
     "per million": words("tpm cpm fpkm rpkm"),
     "cycles": words("ct cq cp crt dct dcq deltact deltacq"),
+    "raw": words("raw read est expected"),
     "log": words("log log2 log10 ln vst vsd rlog rld logcpm logtpm logcounts log2cpm log2tpm log2fpkm"),
     "level": words("value values expression expr level abundance intensity signal"),
     "normalised": words("norm normalized normalised normcount normcounts scaled tmm"),
-    "raw": words("raw read est expected"),
     "mean": words("mean avg average median"),
     "spread": words("sd se sem std cv var err error"),
 }
@@ -173,7 +173,7 @@ _TIME_HEADING = re.compile(
     rf"(?:sampling|collection|harvest|elapsed|treatment|clock)?(?:{'|'.join(TIME_WORDS)})(?:in)?"
     rf"({'|'.join(UNITS)})?|(?:time|hours|days|minutes)(?:post|after|since)\w+|timeofday|clock|datetime"
 )
-_NO_TIME_HEADINGS = words("s m w d y mo mos mn yr yrs year years")
+_NO_TIME_HEADINGS = words("s m w d y mo mos mn yr yrs year years tpm")
 _SHORTEST_WORD = 5  # a shorter heading beside genes may be a gene: T, h, ct, KO, Rep
 
 # Files.
@@ -195,7 +195,7 @@ WORKSHEET_TITLES = {
 
 def is_time_heading(heading: str) -> bool:
     word = plain(heading)
-    return bool(_TIME_HEADING.fullmatch(word)) or (word in UNITS and word not in _NO_TIME_HEADINGS)
+    return word not in _NO_TIME_HEADINGS and (word in UNITS or bool(_TIME_HEADING.fullmatch(word)))
 
 
 def heading_unit(heading: str) -> str:

@@ -117,6 +117,8 @@ class ReadOptions:
     )
     series_column: str | None = _option(_DESIGN, "COLUMN", "The column that names each time course.")
     batch_column: str | None = _option(_DESIGN, "COLUMN", "The batches to adjust for, or 'none'.")
+    donor_column: str | None = _option(_DESIGN, "COLUMN", "The donor or line, which pairs replicates.")
+    cell_type_column: str | None = _option(_DESIGN, "COLUMN", "The column of cell types or clusters.")
     replicates: Literal["shared", "independent"] | None = _option(
         _DESIGN, "", "Whether replicates share one trajectory."
     )

@@ -127,7 +127,7 @@ def _measurements(options: ReadOptions, clues: Clues, registry: Registry | None)
     without_spike_ins(measured)
     keep_dates_apart(measured)
     merge_repeated_genes(measured, options.repeated_genes)
-    if options.gene_names is not None:
+    if options.gene_names is not None and str(options.gene_names) not in measured.sources:
         measured.symbols |= read_symbols(options.gene_names, measured.genes)
     return measured
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from grnkit.io.design.roles import Roles
 from grnkit.io.design.sheet import Sheet
-from grnkit.io.headings import HARMLESS, UNPERTURBED, plain
+from grnkit.io.headings import CONTROL, HARMLESS, UNPERTURBED, plain
 
 MOST_REPLICATES = 12  # with more steady states to a condition, they are a population: patients, cells
 _COUNTING = re.compile(r"(r|rep)?[1-9]", re.IGNORECASE)
@@ -25,6 +25,10 @@ def with_unnamed_conditions(
 ) -> Roles:
     """Add each unknown column that tells apart samples which would otherwise pass for replicates."""
     acted = [] if roles.time else [*roles.perturbations.values(), *roles.stimuli.values()]
+    unknown = sorted(set(candidates) - set(roles.by_heading()), key=plain)
+    unknown = [heading for heading in unknown if not HARMLESS.search(plain(heading))]
+    if not (roles.time or roles.pseudotime or roles.conditions or acted or only_warn):
+        roles = attrs.evolve(roles, conditions=_treatment(sheet, roles, unknown))
     if roles.pseudotime or not (roles.conditions or (roles.time and not roles.series)):
         return roles  # each series or steady state stands by itself already
     if (
@@ -33,9 +37,9 @@ def with_unnamed_conditions(
     ):
         return roles
     doubtful = []
-    for heading in sorted(set(candidates) - set(roles.by_heading()), key=plain):
+    for heading in unknown:
         state = [*roles.conditions, *acted, *filter(None, [roles.time, roles.day])]
-        if HARMLESS.search(plain(heading)) or not _could_be_factor(sheet, heading, roles, state):
+        if not _could_be_factor(sheet, heading, roles, state):
             continue
         if not only_warn and _is_factor(sheet, heading, roles, state):
             roles = attrs.evolve(roles, conditions=[*roles.conditions, heading])
@@ -49,6 +53,15 @@ def with_unnamed_conditions(
             f" the design, give {condition_option([*roles.conditions, *doubtful])}."
         )
     return roles
+
+
+def _treatment(sheet: Sheet, roles: Roles, unknown: list[str]) -> list[str]:
+    """Steady states with no known condition stand alone, unless one column plainly says who was treated."""
+    factors = [heading for heading in unknown if _could_be_factor(sheet, heading, roles, [])]
+    if roles.replicate:
+        return [heading for heading in factors if _has_controls(sheet, heading)]
+    named_controls = len(factors) == 1 and {*map(plain, sheet.labels(factors[0]))} & (CONTROL - {"", "none"})
+    return factors if named_controls else []
 
 
 def _could_be_factor(sheet: Sheet, heading: str, roles: Roles, state: list[str]) -> bool:
@@ -67,8 +80,8 @@ def _could_be_factor(sheet: Sheet, heading: str, roles: Roles, state: list[str])
 
 
 def _is_factor(sheet: Sheet, heading: str, roles: Roles, state: list[str]) -> bool:
-    if {plain(level) for level in sheet.labels(heading)} & (UNPERTURBED - {"", "na", "nan"}):
-        return True  # some samples are controls
+    if _has_controls(sheet, heading):
+        return True
     labelled = [roles.batch] if roles.batch else []
     # Replicate numbers that recur vouch for the samples. Ids that never do, such as a mouse's, cannot.
     if roles.replicate and any(sheet.splits(column, [roles.replicate]) for column in state):
@@ -79,6 +92,29 @@ def _is_factor(sheet: Sheet, heading: str, roles: Roles, state: list[str]) -> bo
         return False
     is_course = roles.time is not None and roles.series is None
     return is_course or roles.replicate in labelled or _has_replicates(sheet, [heading, *state])
+
+
+def _has_controls(sheet: Sheet, heading: str) -> bool:
+    levels = set(sheet.labels(heading))
+    return levels == {"-", "+"} or bool(
+        {plain(level) for level in levels} & (UNPERTURBED - {"", "na", "nan"})
+    )
+
+
+def on_pairing(sheet: Sheet, roles: Roles) -> list[str]:
+    """Where treated and control samples have no replicates, a factor crossed with them may be the donor."""
+    if roles.time or roles.pseudotime or roles.donor or len(set(sheet.groups(roles.conditions))) < sheet.size:
+        return []
+    treatments = [heading for heading in roles.conditions if _has_controls(sheet, heading)]
+    for heading in roles.conditions if treatments else ():
+        others = [other for other in roles.conditions if other != heading]
+        levels = len(set(sheet.labels(heading)))
+        if heading not in treatments and levels > 2 and levels * len(set(sheet.groups(others))) == sheet.size:
+            return [
+                f"No condition has replicates. If {heading!r} names donors or lines that were each treated"
+                f" alike, give --donor-column {shlex.quote(heading)} to make them paired replicates."
+            ]
+    return []
 
 
 def _counts(sheet: Sheet, heading: str) -> bool:

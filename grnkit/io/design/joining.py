@@ -16,7 +16,7 @@ from grnkit.io.design.completing import (
     with_times_among_replicates,
     with_times_out_of_conditions,
 )
-from grnkit.io.design.factors import with_unnamed_conditions
+from grnkit.io.design.factors import on_pairing, with_unnamed_conditions
 from grnkit.io.design.layouts import from_free_text, from_indicators, in_usual_layout
 from grnkit.io.design.roles import Roles, time_columns
 from grnkit.io.design.sheet import Sheet, excluded, locate_samples, mismatch
@@ -93,6 +93,7 @@ def join(measured: Measurements, given: Sheet | None, options: ReadOptions) -> J
     if not options.condition_columns:
         are_cells = measured.annotated and given is None and size > _MOST_TYPED
         roles = with_unnamed_conditions(sheet, roles, own, notes, only_warn=are_cells)
+        notes += on_pairing(sheet, roles)
         if telling and not roles.series:
             sheet, roles = with_named_conditions(sheet, [titles[row] for row in chosen], roles, notes)
     used = roles.by_heading()
@@ -128,9 +129,10 @@ def _one_row_per_sample(sheet: Sheet, rows: Ints, roles: Roles) -> tuple[Sheet, 
     used = roles.by_heading()
     design = [heading for heading, role in used.items() if role != "batch"]
     unknown = [heading for heading in sheet.columns if heading not in used]
-    # An unknown factor may differ in the rows of a shared time 0, but a file's name does in most samples.
+    # An unknown factor may differ in the rows of a shared time 0, but a file or lane does in most samples.
     of_files = [h for h in unknown if len(set(zip(rows, sheet.text(h), strict=True))) >= 1.5 * len(set(rows))]
-    design += [h for h in unknown if h not in of_files and not headings.HARMLESS.search(headings.plain(h))]
+    factors = [h for h in unknown if h not in of_files and len(set(sheet.text(h))) <= sheet.size / 2]
+    design += [heading for heading in factors if not headings.HARMLESS.search(headings.plain(heading))]
     keys = pd.Index(list(zip(rows.tolist(), sheet.groups(design), strict=True)), tupleize_cols=False)
     once = np.flatnonzero(~keys.duplicated())
     return sheet.without(*of_files).take(once), once
@@ -138,7 +140,12 @@ def _one_row_per_sample(sheet: Sheet, rows: Ints, roles: Roles) -> tuple[Sheet, 
 
 def _named(sheet: Sheet, options: ReadOptions) -> list[str]:
     named = [*time_columns(sheet, options), options.series_column, options.batch_column]
-    named += [*options.condition_columns, *options.pseudotime_columns]
+    named += [
+        options.donor_column,
+        options.cell_type_column,
+        *options.condition_columns,
+        *options.pseudotime_columns,
+    ]
     return sheet.find(frozenset(headings.plain(name) for name in named if name))
 
 

@@ -44,7 +44,7 @@ def from_long_form(grid: Grid, options: ReadOptions, *, has_sheet: bool) -> Meas
     about_genes = [heading for heading in unknown if heading in text and _follows(table, heading, [gene])]
     keys = naming + design
     levels = len(table) / table[gene].nunique() * 2
-    for heading in unknown if looks_long else ():  # whatever else tells a gene's rows apart
+    for heading in unknown if looks_long or keys else ():  # whatever else tells a gene's rows apart
         is_factor = (
             heading not in about_genes and not quantities_in(heading) and table[heading].nunique() <= levels
         )

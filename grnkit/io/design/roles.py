@@ -47,6 +47,8 @@ class Roles:
                 ("--time-column", time_columns(sheet, options)),
                 ("--series-column", [options.series_column] if options.series_column else []),
                 ("--batch-column", [options.batch_column] if options.batch_column else []),
+                ("--donor-column", [options.donor_column] if options.donor_column else []),
+                ("--cell-type-column", [options.cell_type_column] if options.cell_type_column else []),
                 ("--condition-column", options.condition_columns),
                 ("--pseudotime-column", options.pseudotime_columns),
             ]
@@ -69,7 +71,10 @@ class Roles:
         pseudotime = chosen.get("--pseudotime-column")
         if pseudotime is None:
             pseudotime = [] if time or "--time-column" in chosen else _pseudotime_columns(free, notes)
-        replicates = free.find(headings.REPLICATE) or free.find(headings.INDIVIDUAL)
+        donors = chosen.get("--donor-column", sheet.find(headings.INDIVIDUAL))
+        replicates = free.find(headings.REPLICATE) or chosen.get(
+            "--donor-column", free.find(headings.INDIVIDUAL)
+        )
         perturbations = {kind: one(free.find(names), kind) for kind, names in headings.PERTURBATION.items()}
         series = one(chosen.get("--series-column", free.find(headings.SERIES)), "series")
         clusters = sorted(heading for heading in sheet.columns if headings.CLUSTER.fullmatch(plain(heading)))
@@ -86,8 +91,8 @@ class Roles:
             pseudotime=pseudotime,
             series=series,
             conditions=chosen.get("--condition-column", conditions),
-            donor=min(sheet.find(headings.INDIVIDUAL), key=plain, default=None),
-            cell_type=next(iter(cell_types + clusters), None),
+            donor=min(donors, key=plain, default=None),
+            cell_type=next(iter(chosen.get("--cell-type-column", cell_types + clusters)), None),
             replicate=min(replicates, key=plain, default=None),
             batch=one(chosen.get("--batch-column", free.find(headings.BATCH)), "batch"),
             weight=one(free.find(headings.WEIGHT), "weight"),
@@ -116,8 +121,12 @@ def _is_condition(sheet: Sheet, heading: str) -> bool:
     word = plain(heading)
     if headings.FACTOR.match(heading):
         return word not in headings.DESIGN - headings.CONDITION and not is_time_heading(heading)
+    if word not in headings.CONDITION:
+        return False
     # To the SRA, an Experiment is one library.
-    return word in headings.CONDITION and not all(map(headings.ACCESSION.fullmatch, sheet.text(heading)))
+    cells = set(sheet.text(heading))
+    is_id = word == "experiment" and len(cells) == sheet.size and len(sheet.find(headings.CONDITION)) > 1
+    return not is_id and not all(map(headings.ACCESSION.fullmatch, cells))
 
 
 def _only_labels_cells(sheet: Sheet, cell_type: str, series: str, conditions: Sequence[str]) -> bool:

@@ -28,10 +28,10 @@ _MARKED = [
     )
 ]
 _UNIT_NEXT = rf"(?=[ _]?(?:{SUFFIX})(?![a-z]))"
-_BROKEN_DECIMAL = re.compile(
-    rf"(?:(?<![^\W_])|(?<=\bt)|(?<=_t))(?<![\d.])(\d\d?)[_-](\d\d?){_UNIT_NEXT}", re.IGNORECASE
-)
+_BROKEN_DECIMAL = re.compile(rf"(?<![\d.])(\d\d?)[_-](\d\d?){_UNIT_NEXT}", re.IGNORECASE)
+_BROKEN_AFTER_WORD = re.compile(rf"(?<![a-z])((?:{PREFIX})_?\d+)_(2?5)(?![a-z\d])", re.IGNORECASE)
 _WHOLE_TIME = re.compile(rf"(?<![\d.])(\d+){_UNIT_NEXT}", re.IGNORECASE)
+_FRACTIONS = ("5", "25", "50", "75")
 _BARE = re.compile(rf"(?<![^\s_-]){_SIGN}\d+(?:[.,]\d+)?(?![^\s_-])")
 _SEPARATORS = re.compile(r"[\s_.,:;()\[\]-]+")
 _NUMBERED_THINGS = words(
@@ -115,26 +115,29 @@ def _dotted_replicates(stems: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[s
 
 
 def _with_decimal_points(stems: tuple[str, ...]) -> tuple[str, ...]:
-    """A file's name cannot always hold a point, so half an hour is written 0_5h, 0-5h or 05h."""
+    """A file's name cannot always hold a point, so half an hour is written 0_5h, 0-5h, t0_5 or 05h."""
+    if not any("5" in stem for stem in stems):
+        return stems
     found = [_BROKEN_DECIMAL.search(stem) for stem in stems]
     broken = [match for match in found if match]
-    # Where each name has a number before its time, that is a dose or a replicate, unless all end in _0 or _5.
-    whole = [_WHOLE_TIME.search(stem) for stem, match in zip(stems, found, strict=True) if not match]
-    fronts = {match.string[: match.start()] for match in whole if match}
-    halves = {match[2] for match in broken} <= {"0", "5", "25", "75"} and len(
-        {match[1] for match in broken}
-    ) > 2
-    numbered = {match.string[: match.start(2)] for match in broken if match[2] not in ("5", "25", "50", "75")}
-    pointed = tuple(
-        _BROKEN_DECIMAL.sub(r"\1.\2", stem)
-        if match and ((halves and not fronts) or (fronts and stem[: match.start(2)] not in numbered))
-        else stem
-        for stem, match in zip(stems, found, strict=True)
-    )
-    numbers = {match[1] for match in whole if match}
-    if numbers & {"1", "2"} and numbers & {"05", "025"}:  # other times have no leading 0
-        return tuple(re.sub(rf"(?<![\d.])0(2?5){_UNIT_NEXT}", r"0.\1", stem, flags=re.I) for stem in pointed)
-    return pointed
+    unbroken = (_WHOLE_TIME.search(stem) for stem, match in zip(stems, found, strict=True) if not match)
+    whole = [match for match in unbroken if match]
+    fronts = {match.string[: match.start()] for match in whole}
+    # The number before a time may be a dose or a replicate: then it also stands before other times.
+    doses = {match.string[: match.start(2)] for match in broken if match[2] not in _FRACTIONS}
+    all_halves = {match[2] for match in broken} <= {"0", *_FRACTIONS} and len({m[1] for m in broken}) > 2
+    has_padding = not {match[1] for match in whole} & {"1", "2"}
+    fewest_parts = min(len(_tokens(stem)) for stem in stems)
+
+    def pointed(stem: str, match: re.Match[str] | None) -> str:
+        if match is None:
+            stem = stem if has_padding else re.sub(rf"(?i)(?<![\d.])0(2?5){_UNIT_NEXT}", r"0.\1", stem)
+            return _BROKEN_AFTER_WORD.sub(r"\1.\2", stem) if len(_tokens(stem)) > fewest_parts else stem
+        like_others = stem[: match.start()] in fronts or match[1] == "0"
+        is_decimal = like_others and stem[: match.start(2)] not in doses if whole else all_halves
+        return _BROKEN_DECIMAL.sub(r"\1.\2", stem) if is_decimal else stem
+
+    return tuple(map(pointed, stems, found, strict=True))
 
 
 def _numbered_replicates(stems: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -112,13 +112,13 @@ def _are_small_logs(values: Matrix) -> bool:
     if len(positive) < part.size / 2:  # cells: scaled to one total, and then logged
         totals = np.expm1(dense(values[:20])).sum(axis=1)
         return bool(np.ptp(totals) < 0.01 * totals.max() or (positive.size and positive.min() > 0.25))
-    level, spread = part.mean(axis=0).filled(0), part.std(axis=0).filled(0)
-    upper = level > np.median(level)
-    if not upper.any():
+    part = part[:, np.ma.filled(part.mean(axis=0) > 0, False)]
+    level = part.mean(axis=0).filled(0)
+    variation, upper = part.std(axis=0).filled(0) / level, level > np.median(level)
+    if not upper.any() or np.median(variation[upper]) > 0.25:
         return False
-    steady_spread = np.median(spread[upper]) <= 1.1 * np.median(spread[~upper & (spread > 0)].tolist() or [0])
-    precise = np.median(spread[upper] / level[upper]) < 0.25
-    return bool(precise and (np.median(positive) > 1.5 or (steady_spread and positive.max() > 2)))
+    falls = np.median(variation[upper]) < 0.8 * np.median(variation[~upper])
+    return bool(np.median(positive) > 1.5 or (falls and positive.max() > 2))
 
 
 def _range(values: Matrix) -> tuple[float, float]:

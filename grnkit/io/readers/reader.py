@@ -14,8 +14,6 @@ from grnkit.io.options import ReadOptions
 if TYPE_CHECKING:
     import pandas as pd
 
-    from grnkit.io.tables.grid import Grid
-
 
 @attrs.define(kw_only=True, eq=False)
 class Measurements:
@@ -51,11 +49,11 @@ class Reader(Component):
         """Say quickly whether this file or folder is in the format. Plugins are asked before built-ins."""
 
     @abstractmethod
-    def read(self, path: Path, options: ReadOptions) -> Measurements | pd.DataFrame | Grid:
+    def read(self, path: Path, options: ReadOptions) -> Measurements | pd.DataFrame:
         """Return what the file holds, and raise InputError if it is faulty.
 
         Return Measurements if the format says which are the genes. Otherwise return the table as a
-        DataFrame, and it is understood as any table is. A Grid is such a table that knows its lines.
+        DataFrame, and it is understood as any table is.
         ``options.layer`` is the user's choice among several matrices of one file.
         """
 

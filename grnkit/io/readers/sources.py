@@ -1,6 +1,7 @@
 """Choose the Reader for a path, and parse a path or an object."""
 
 from pathlib import Path
+from typing import Any
 
 import attrs
 import pandas as pd
@@ -26,7 +27,8 @@ def parse(options: ReadOptions, registry: Registry | None = None) -> Measurement
     path = on_disk(source)
     reader = _reader_for(path, options.reader, registry or Registry.load())
     with reader.attributing_errors():
-        parsed = reader.read(path, options)
+        # In place of a DataFrame, the built-in reader of text gives a Grid, which knows its line numbers.
+        parsed: Any = reader.read(path, options)
         if isinstance(parsed, pd.DataFrame):
             return Grid.of_frame(parsed, str(source))
         if isinstance(parsed, Grid):

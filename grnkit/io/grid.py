@@ -1,1 +1,0 @@
-from grnkit.io.tables.grid import Grid as Grid
