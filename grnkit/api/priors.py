@@ -11,6 +11,7 @@ from grnkit.core import InputError
 from grnkit.genome.annotation import read_annotation
 from grnkit.genome.priors import from_binding, from_motifs
 from grnkit.genome.regions import find_promoters, usual_distance
+from grnkit.io.tables.opening import on_disk
 from grnkit.io.writing import protecting, write_table
 
 type File = str | Path
@@ -86,11 +87,11 @@ def prior(
             "Give --genome and --motifs, or each regulator's own peaks as --peaks REGULATOR=BED."
         )
 
-    genes = read_annotation(_existing(annotation))
+    genes = read_annotation(on_disk(annotation))
     promoters = find_promoters(genes, upstream, downstream)
     distance = usual_distance(genes) if distance is None else distance
     if motifs and genome:
-        evidence = from_motifs(genes, promoters, _existing(genome), _existing(motifs), open_peaks, distance)
+        evidence = from_motifs(genes, promoters, on_disk(genome), on_disk(motifs), open_peaks, distance)
     else:
         evidence = from_binding(genes, promoters, bound, distance)
     for warning in evidence.warnings:
@@ -112,13 +113,6 @@ def prior(
     return table
 
 
-def _existing(file: File) -> Path:
-    path = Path(file).expanduser()
-    if not path.exists():
-        raise InputError(f"{file}: there is no such file.")
-    return path
-
-
 def _peak_files(peaks: File | Sequence[File] | Mapping[str, File | Sequence[File]]) -> dict[str, list[Path]]:
     """Return the files of each regulator, and under "" those of no regulator."""
     files = defaultdict(list)
@@ -127,5 +121,5 @@ def _peak_files(peaks: File | Sequence[File] | Mapping[str, File | Sequence[File
             regulator, path = name, str(file)
             if not name and "=" in path and not Path(path).exists():
                 regulator, path = path.split("=", 1)
-            files[regulator.strip()].append(_existing(path.strip()))
+            files[regulator.strip()].append(on_disk(path.strip()))
     return dict(files)

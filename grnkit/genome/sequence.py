@@ -1,16 +1,15 @@
 """The bases of some regions, from a FASTA file that is read once, a chromosome at a time."""
 
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from xopen import xopen
 
 from grnkit.core import Array, InputError, some
 from grnkit.genome.annotation import Annotation
 from grnkit.genome.regions import Regions
 from grnkit.io.limits import require_memory
+from grnkit.io.tables.opening import open_bytes
 
 UNKNOWN_BASE = 4  # A, C, G and T are 0 to 3
 _CODES = bytes(b"ACGT".find(letter) % 5 for letter in bytes(range(256)).upper())
@@ -82,9 +81,6 @@ def _chromosomes(path: Path) -> Iterator[tuple[str, Array]]:
 
 def _blocks(path: Path) -> Iterator[bytes]:
     """Yield the file in large blocks of whole lines."""
-    try:
-        with xopen(path, "rb", threads=0) as file:
-            while block := file.read(_BLOCK):
-                yield (block + file.readline()).replace(b"\r", b"\n") + b"\n"
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
+    with open_bytes(path) as file:
+        while block := file.read(_BLOCK):
+            yield (block + file.readline()).replace(b"\r", b"\n") + b"\n"

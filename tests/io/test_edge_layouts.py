@@ -64,6 +64,10 @@ LAYOUTS = {
     "regnetwork.txt": "TFA\t11\tTG1\t21\nTFA\t11\tTG2\t22\nTFA\t11\tTG3\t23\nTFB\t12\tTG4\t24\n",
     "one_heading.csv": "target,controller\nTG1,TFA\nTG2,TFA\nTG3,TFA\nTG4,TFB\n",
     "gene_first.csv": "Gene,TF,source\nTG1,TFA,ChIP\nTG2,TFA,ChIP\nTG3,TFA,EMSA\nTG4,TFB,ChIP\n",
+    "strand.csv": "TF,target,strand,note\nTFA,TG1,+,repressor\nTFA,TG2,-,activator\nTFA,TG3,+,\nTFB,TG4,-,\n",
+    "gaps.csv": "regulon,gene,q-value\nTFA (3g),TG1,0.1\nTFA (3g),TG2,NA\nTFA (3g),TG3,\nTFB (1g),TG4,0\n",
+    "codes.csv": "TF,target,type\nTFA,TG1,0\nTFA,TG2,1\nTFA,TG3,2\nTFB,TG4,0\n",
+    "remarks.tsv": "TFA\tTG1\tChIP\nTFA\tTG2\tChIP\tin liver\nTFA\tTG3\nTFB\tTG4\tEMSA\n",
     "joined.csv": "TF,target\nTFA,TG1\nTFA,TG2\nTF,target\nTFA,TG3\nTFB,TG4\n",
 }
 
@@ -165,6 +169,7 @@ def test_undirected_links_count_from_whichever_end_is_a_regulator(saved):
 @pytest.mark.parametrize("first", ["TF\tMYC", "SRC\tTG", "gene1\tgene2"])
 def test_genes_that_look_like_headings_are_genes(saved, first):
     assert len(ranked(saved(f"{first}\t0.9\nFOS\tJUN\t0.5\n"))) == 2
+    assert len(ranked(saved(f"{first}\n" + "\t".join(first.split()[::-1])))) == 2
 
 
 def test_a_matrix_may_have_genes_that_look_like_headings(saved):
@@ -299,3 +304,38 @@ def test_order_synonyms_and_bystanders_do_not_change_a_reading(tmp_path_factory,
 
     assert weights(read_gold(path, GENES)) == {"TFA+TG1": 0.25, "TFA-TG2": 3, "TFB?TG3": 0.5}
     assert ranked(path) == ["TFA-TG2", "TFB?TG3", "TFA+TG1"]
+
+
+@pytest.mark.parametrize(
+    ("case", "option", "file", "count"),
+    [
+        ("celloracle-base-grn", "prior", "base.csv", 6),
+        ("regulator-names-differ", "prior", "network_tf_gene.txt", 3),
+        ("regulon-sets", "prior", "regulons.gmt", 9),
+        ("wgcna-undirected", "prior", "edges.txt", 14),
+        ("coded-signs-as-non-edges", "gold", "gold.tsv", 9),
+        ("edge-list-as-regulators", "regulators", "net.csv", 2),
+    ],
+)
+def test_reported_inputs_beside_their_data(shared, case, option, file, count):
+    folder = shared.parent / "cases" / case
+    data = grnkit.read(folder / "expr.tsv", **({} if option == "gold" else {option: folder / file}))
+
+    if option == "regulators":
+        assert data.regulators == ("TFA", "TFB")
+    else:
+        assert len(weights(data.priors[0] if data.priors else read_gold(folder / file, data.genes))) == count
+
+
+@pytest.mark.parametrize(
+    ("file", "edges"),
+    [
+        ("omnipath-columns/net.tsv", "TFB+TG1 TFC-TG2 TFA+TG3 TFB-TG4 TFC+TG5 TFA-TG6"),
+        ("score-column-ignored/network.txt", "TFB?TG3 TFB?TG4 TFA?TG2 TFA?TG1"),
+        ("sif-with-spaces/multi.sif", "node1?node2 node2?node3 node2?node4 node2?node5"),
+        ("target-column-first/grn.csv", "TFB?TG3 TFA?TG2 TFA?TG1"),
+        ("targets-listed-in-one-cell/ctx.csv", "TFA?TG3 TFA?TG1 TFB?TG4 TFA?TG2"),
+    ],
+)
+def test_reported_edge_lists(shared, file, edges):
+    assert ranked(shared.parent / "cases" / file) == edges.split()

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Literal, Self
 
 import attrs
 import numpy as np
 import pandas as pd
 
-from grnkit.core import InputError, did_you_mean, some
+from grnkit.core import Floats, InputError, did_you_mean, some
 from grnkit.io.edges import headings
 from grnkit.io.edges.headings import name_column, said, sign_of
 from grnkit.io.tables.numbers import MISSING, is_number
@@ -76,12 +77,8 @@ class Columns:
     def infer(cls, name: str, rows: pd.DataFrame, is_gene: IsGene) -> Self:
         """``rows`` starts with the table's first row, which may be a header or an edge."""
         first, body = list(rows.iloc[0]), rows.iloc[1:]
-        sample = body.iloc[:_SAMPLE]
-        ends = Ends.named(first, sample.to_numpy().tolist())
-        named = ends.regulator[:1] + ends.target[:1]
-        # TF, SRC and gene1 are headings, but also genes.
-        as_genes = any(map(is_number, first[1:])) or body[named].isin([first[at] for at in named]).all().any()
-        if ends.complete and not (as_genes and len(body)):
+        ends = Ends.named(first, body.iloc[:_SAMPLE].to_numpy().tolist())
+        if ends.complete and not _is_an_edge(rows, ends.regulator[0], ends.target[0], is_gene):
             return cls(name=name, header=first, cells=body, ends=ends)
 
         used = [at for at in rows if rows[at].iloc[:_SAMPLE].any()]
@@ -92,13 +89,17 @@ class Columns:
         if len(used) < 2:
             raise InputError(f"{name} needs a regulator and a target on each line, but has {some(first)}.")
         start, end = _name_columns(rows.iloc[:_SAMPLE][used], is_gene)
+        named = [] if ends.complete else ends.regulator + ends.target
+
+        # Unknown headings have a word above the numbers, and do not come again as genes.
+        valued = [at for at in used if at not in (start, end) and _mostly(is_value, body[at].iloc[:_SAMPLE])]
+        titled = any(not is_value(first[at]) and first[at] not in MISSING for at in valued[:1])
         again = body[[start, end]].isin([first[start], first[end]]).any(axis=None)
-        above_values = [first[at] for at in used if at not in (start, end) and _mostly(is_value, sample[at])]
-        titled = any(not is_value(cell) and cell not in MISSING for cell in above_values[:1])
-        worded = bool(named) and not as_genes and not (is_gene(first[start]) and is_gene(first[end]))
-        if not (len(body) and (not first[0] or (not again and (titled or worded)))):
+        in_capitals = (first[start] + first[end]).isupper() and any(len(first[at]) <= 3 for at in named)
+        worded = named and not in_capitals and not _is_an_edge(rows, start, end, is_gene)
+        if body.empty or not (worded or not first[0] or (titled and not again)):
             return cls(name=name, header=[""] * len(first), cells=rows, ends=Ends([start], [end]))
-        other = [next(at for at in (start, end) if at not in named)]
+        other = [at for at in (start, end) if at not in named][:1] or [end]
         ends = Ends(ends.regulator or other, ends.target or other) if named else Ends([start], [end])
         return cls(name=name, header=first, cells=body, ends=ends)
 
@@ -106,21 +107,17 @@ class Columns:
     def headed(self) -> bool:
         return any(self.header)
 
-    @property
-    def rest(self) -> list[int]:
-        """The columns that have something in them, and name neither end."""
+    @cached_property
+    def rest(self) -> dict[int, list[str]]:
+        """The first distinct cells of each column that has something in it, and names neither end."""
         taken = self.ends.regulator + self.ends.target
-        return [at for at in self.cells if at not in taken and self.cells[at].any()]
-
-    def sample(self, at: int) -> list[str]:
-        """Return some of a column's distinct cells, from all along it."""
-        column = self.cells[at]
-        distinct = column.iloc[:: max(1, len(column) // _SAMPLE)].unique()
-        return [cell for cell in distinct if cell not in MISSING]
+        distinct = {at: self.cells[at].unique()[:_SAMPLE] for at in self.cells if at not in taken}
+        filled = {at: [cell for cell in cells if cell not in MISSING] for at, cells in distinct.items()}
+        return {at: cells for at, cells in filled.items() if cells}
 
     def under(self, pattern: str) -> list[int]:
         """Return the columns with such a heading. Those that fit an earlier alternative come first."""
-        rest = self.rest if self.headed else []
+        rest = self.rest if self.headed else {}
         parts = re.split(r"\|(?![^(]*\))", pattern)
         found = (at for part in parts for at in rest if re.fullmatch(part, said(self.header[at])))
         return list(dict.fromkeys(found))
@@ -128,8 +125,10 @@ class Columns:
     def sign(self) -> int | None:
         """Return the column of signs: in words wherever it is, or in numbers under a heading that says so."""
         headed = self.under(headings.SIGN)
-        for at in dict.fromkeys([*headed, *self.under(headings.SIGN_OR_WEIGHT), *self.rest]):
-            cells = self.sample(at)
+        harmless = self.under(headings.HARMLESS)  # a strand is + or - too
+        others = [at for at in self.rest if at not in harmless]
+        for at in dict.fromkeys([*headed, *self.under(headings.SIGN_OR_WEIGHT), *others]):
+            cells = self.rest[at]
             in_words = any(map(sign_of, cells)) and (at in headed or _mostly(is_value, cells))
             if in_words or (at in headed and _mostly(is_number, cells)):
                 return at
@@ -137,7 +136,7 @@ class Columns:
 
     def number(self, purpose: Purpose, chosen: str | None = None) -> tuple[int | None, str, list[str]]:
         """Return the column of strengths, its key in ``headings.NUMBERS``, and notes."""
-        numeric = [at for at in self.rest if _holds_strengths(self.sample(at))]
+        numeric = [at for at in self.rest if _holds_strengths(self.rest[at])]
         kinds = list(headings.NUMBERS)
         if purpose != "gold standard":
             kinds.append(kinds.pop(0))  # a ranked list may say which of its edges are true
@@ -153,8 +152,8 @@ class Columns:
             return *known[0], []
         if not self.headed:
             # The third column, as in DREAM. Whole numbers further on are ids, such as PubMed's.
-            third = [at for at in self.rest[:1] if at in numeric and at > self.ends.target[0]]
-            fractional = [at for at in numeric if not all(map(str.isdecimal, self.sample(at)))]
+            third = [at for at in list(self.rest)[:1] if at in numeric and at > self.ends.target[0]]
+            fractional = [at for at in numeric if not all(map(str.isdecimal, self.rest[at]))]
             return next(iter(third + fractional), None), "unnamed", []
         accounted = self.under(
             f"{headings.SIGN}|{headings.ACTIVATES}|{headings.REPRESSES}|{headings.HARMLESS}"
@@ -171,7 +170,7 @@ class Columns:
         advice = f"{self.name}: {some(names)} were not used. To weigh edges by one, head it `weight`."
         return None, "unnamed", [advice] if unknown and purpose == "prior" else []
 
-    def grades(self) -> np.ndarray | None:
+    def grades(self) -> Floats | None:
         """Return the weights of a column of grades of confidence. An edge with no grade gets the lowest."""
         for at in self.under(headings.GRADE) if self.headed else self.rest:
             codes, distinct = pd.factorize(self.cells[at])
@@ -181,6 +180,16 @@ class Columns:
                 if given and given <= scale.keys():
                     return np.array([scale.get(grade, min(scale.values())) for grade in best])[codes]
         return None
+
+
+def _is_an_edge(rows: pd.DataFrame, start: int, end: int, is_gene: IsGene) -> bool:
+    """TF, SRC and gene1 are headings, but also genes. Say whether the first row has them as genes."""
+    names, below = list(rows.iloc[0][[start, end]]), rows.iloc[1:_SAMPLE][[start, end]]
+    below = below[(below != names).any(axis=1)]  # files that were joined repeat their header
+    again = [(below == name).any(axis=None) for name in names]
+    numbered = all(name[-1:].isdigit() for name in names)
+    has_number = any(map(is_number, rows.iloc[0, 1:]))
+    return has_number or all(map(is_gene, names)) or all(again) or (numbered and any(again))
 
 
 def _mostly(test: Callable[[str], bool], cells: Sequence[str] | pd.Series) -> bool:

@@ -39,7 +39,8 @@ DIRECTED = "(is)?directed"
 # Columns that say nothing of an edge's strength, though they may hold numbers.
 HARMLESS = (
     "|unnamed0|x|index|row|no|number|.*ids?|.*(pubmed|pmid|reference|entrez|taxon|year|date|peak|region).*"
-    "|chr.*|start|end|strand|position|distance.*|description|(is)?directed|consensusdirection|selected"
+    "|chr.*|start|end|strand|position|distance.*|(is)?directed|consensusdirection|selected"
+    "|.*(description|comment|note|product|annotation|family)s?"
 )
 
 # Grades of confidence as weights: DoRothEA's levels, RegulonDB's in words and in letters, and plain words.

@@ -13,6 +13,7 @@ from grnkit.io.edges import headings
 from grnkit.io.edges.columns import Columns, IsGene, Purpose, has_edge_headings, holds_values, is_value
 from grnkit.io.edges.headings import said, sign_of
 from grnkit.io.edges.listed import Listed, expand
+from grnkit.io.edges.sets import named_after_regulons
 from grnkit.io.tables.numbers import MISSING, decimal_mark, is_number, parse_numbers
 from grnkit.io.tables.table import TextTable
 
@@ -40,18 +41,20 @@ def read_list(table: TextTable, purpose: Purpose, is_gene: IsGene, score_column:
     columns = Columns.infer(table.name, table.cells(with_first_row=True), is_gene)
     columns, skipped = _complete_rows(columns)
     cells, ends = columns.cells, columns.ends
-    for at in (ends.regulator[0], ends.target[0]):
-        if holds_values(first := list(cells[at].iloc[:100])) and ends.directed:
-            raise InputError(f"{table.name}: column {at + 1} should name genes, but holds {some(first, 3)}.")
+    for end in (ends.regulator[0], ends.target[0]):
+        first = list(cells[end].iloc[:100])
+        if holds_values(first) and ends.directed:
+            raise InputError(f"{table.name}: column {end + 1} should name genes, but holds {some(first, 3)}.")
     at, kind, notes = columns.number(purpose, score_column)
     own = columns.header[: len(_OWN_HEADINGS)] == _OWN_HEADINGS
     by_magnitude = kind != "force" and not (own and at == _OWN_HEADINGS.index("score"))
-    numbers = None if at is None else _numbers(cells[at], table)
-    signs = _signs(columns, table)
-    if numbers is not None and by_magnitude and not signs.any() and (numbers < 0).any():
-        signs = np.sign(numbers).astype(np.int8)
-    if numbers is not None and at is not None:
-        numbers, more = _strengths(numbers, kind, columns.header[at], purpose)
+    numbers, signs = None, _signs(columns, table)
+    if at is not None:
+        # Beside 0s and 1s an empty cell may be either. Beside scores it is just an edge that has none.
+        written = _numbers(cells[at], table, gaps=columns.headed and not {"0", "1"} >= {*columns.rest[at]})
+        if by_magnitude and not signs.any() and (written < 0).any():
+            signs = np.sign(np.nan_to_num(written)).astype(np.int8)
+        numbers, more = _strengths(written, kind, columns.header[at], purpose)
         notes += [f"{table.name}: {note}" for note in more]
     if numbers is None or np.isin(numbers, (-1, 1)).all():
         grades = columns.grades()
@@ -76,6 +79,8 @@ def read_list(table: TextTable, purpose: Purpose, is_gene: IsGene, score_column:
     elif undirected.any() and listed.directed:
         note = f"{table.name}: {undirected.sum():,} undirected links count both ways."
         listed = attrs.evolve(listed.both_ways(undirected), notes=(*listed.notes, note))
+    if all(name.endswith(")") for name in listed.regulators[:100]):
+        listed = named_after_regulons(listed)
     return _one_target_a_row(listed, columns.header[ends.target[0]], is_gene)
 
 
@@ -116,9 +121,9 @@ def _numbers(column: pd.Series, table: TextTable, *, gaps: bool = False) -> Floa
     for at in np.flatnonzero(bad):
         if is_value(cells[at]):
             numbers[at] = cells[at].lower() not in headings.NO
-    # Beside 0s and 1s an empty cell may be either, and beside scores it is none.
-    if not gaps and np.isnan(numbers).any():
-        row = np.argmax(np.isnan(numbers)[codes])
+    refused = np.isnan(numbers) & (bad | (not gaps))
+    if refused.any():
+        row = np.argmax(refused[codes])
         raise InputError(
             f"{table.name}, line {column.index[row]}: {column.iloc[row][:40]!r} is not a number."
         )
@@ -126,23 +131,32 @@ def _numbers(column: pd.Series, table: TextTable, *, gaps: bool = False) -> Floa
 
 
 def _strengths(numbers: Floats, kind: str, heading: str, purpose: Purpose) -> tuple[Floats | None, list[str]]:
-    """Make larger mean stronger."""
-    if kind == "p-value":
-        strengths = -np.log10(numbers.clip(1e-300, 1 - 1e-9))
-        return strengths, [f"a smaller `{heading}` is a stronger edge."]
-    if kind == "rank":
-        return numbers.max() + 1 - numbers, [f"a smaller `{heading}` is a stronger edge."]
-    if said(heading) == "combinedscore" and numbers.max() > 1:
-        return numbers / 1000, []  # STRING's downloads count to 1000, and its web exports to 1
-    zeros = np.count_nonzero(numbers == 0)
-    coded = zeros and numbers.max() > 1 and np.isin(numbers, (0, 1, 2, 3)).all()
-    if coded and kind == "unnamed" and purpose == "gold standard":
+    """Make larger mean stronger, and give an edge with no number the least strength. Also return notes."""
+    notes, zeros = [], np.count_nonzero(numbers == 0)
+    may_be_codes = purpose == "gold standard" or re.fullmatch(headings.SIGN_OR_WEIGHT, said(heading))
+    if (
+        kind == "unnamed"
+        and may_be_codes
+        and zeros
+        and numbers.max() > 1
+        and np.isin(numbers, range(4)).all()
+    ):
         return None, [
             f"0 to {numbers.max():.0f} are taken as codes for kinds of edge, so each row is an edge."
         ]
-    if zeros and purpose != "edge list" and kind != "label":
-        return numbers, [f"{zeros:,} of {len(numbers):,} rows have the number 0, and are taken as non-edges."]
-    return numbers, []
+    if kind in ("p-value", "rank"):
+        is_rank = kind == "rank"
+        numbers = np.nanmax(numbers) + 1 - numbers if is_rank else -np.log10(numbers.clip(1e-300, 1 - 1e-9))
+        notes.append(f"a smaller `{heading}` is a stronger edge.")
+    elif said(heading) == "combinedscore" and numbers.max() > 1:
+        numbers = numbers / 1000  # STRING's downloads count to 1000, and its web exports to 1
+    elif zeros and purpose != "edge list" and kind != "label":
+        notes.append(f"{zeros:,} of {len(numbers):,} rows have the number 0, and are taken as non-edges.")
+    lacking = np.isnan(numbers)
+    if lacking.any():
+        numbers = np.where(lacking, np.abs(numbers[~lacking & (numbers != 0)]).min(initial=1) / 2, numbers)
+        notes.append(f"edges with no `{heading}` count as the weakest: {lacking.sum():,}.")
+    return numbers, notes
 
 
 def _is_true(cell: str) -> bool:
@@ -169,7 +183,7 @@ def _undirected(columns: Columns) -> Bools:
     for at in columns.under(headings.DIRECTED):
         return _each(columns.cells[at], lambda cell: cell.lower() in (*headings.NO, "0", "undirected"), bool)
     for at in columns.rest:
-        if any(cell.lower() == "undirected" for cell in columns.sample(at)):
+        if any(cell.lower() == "undirected" for cell in columns.rest[at]):
             return _each(columns.cells[at], lambda cell: cell.lower() == "undirected", bool)
     return np.zeros(len(columns.cells), bool)
 
@@ -188,7 +202,7 @@ def _with_own_columns(listed: Listed, columns: Columns, table: TextTable) -> Lis
     """Add what edges.tsv says beyond the scores."""
     facts = {}
     for at in columns.rest:
-        heading, column, cells = columns.header[at], columns.cells[at], columns.sample(at)
+        heading, column, cells = columns.header[at], columns.cells[at], columns.rest[at]
         if heading in ("score", "sign"):
             continue
         if all(cell.lower() in ("true", "false") for cell in cells):

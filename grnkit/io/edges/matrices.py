@@ -10,8 +10,8 @@ import pandas as pd
 from grnkit.core import Array, Floats, InputError, some
 from grnkit.io.edges.headings import HARMLESS, NUMBERS, name_column, said
 from grnkit.io.edges.listed import Listed
-from grnkit.io.tables.grid import Grid
 from grnkit.io.headings import NAMING, plain, sums_up
+from grnkit.io.tables.grid import Grid
 from grnkit.io.tables.numbers import MISSING, is_number
 from grnkit.io.tables.table import TextTable
 

@@ -4,7 +4,9 @@ import re
 from itertools import chain
 from pathlib import Path
 
+import attrs
 import numpy as np
+import pandas as pd
 
 from grnkit.core import InputError
 from grnkit.io.edges.columns import IsGene, is_value
@@ -16,7 +18,7 @@ from grnkit.io.tables.table import TextTable
 # What SCENIC and MSigDB add to a regulator's name: SOX2(+), SOX2_extended (25g), SOX2_TARGET_GENES
 _SET_NAME = re.compile(
     r"(.+?)(?:[ _](?:extended|regulon|targets|target_genes))?(?:[ _]?\(([+-])\))?(?:[ _]?\(\d+g\))?",
-    re.IGNORECASE,
+    re.IGNORECASE | re.DOTALL,
 )
 _WEIGHTED = re.compile(r"(.+),(-?\d+\.\d+)")  # as Enrichr writes a gene
 
@@ -40,9 +42,15 @@ def layout_of_sets(table: TextTable, is_gene: IsGene) -> str | None:
         return "description" if ragged or genes_follow or not any(seconds) else None
     if genes_follow and not any(map(is_gene, seconds)):
         return "description"
-    if len(seconds) == 1 and len(long) > 2 and not is_gene(long[0][1]):
+    if len(seconds) == 1 < len(set(later)) and len(long) > 2 and not is_gene(long[0][1]):
         return "type"
-    return "targets" if genes_follow or (ragged and not any(map(name_column, rows[0]))) else None
+    # With no data to say what is a gene, lines of unequal length must do.
+    may_be_genes = not any(map(is_gene, seconds)) and not any(" " in cell for cell in later)
+    return (
+        "targets"
+        if genes_follow or (ragged and may_be_genes and not any(map(name_column, rows[0])))
+        else None
+    )
 
 
 def _trimmed(row: list[str]) -> list[str]:
@@ -59,18 +67,14 @@ def read_sets(table: TextTable, layout: str) -> Listed:
         rows = rows[1:]  # a header
     if not rows:
         raise InputError(f"{table.name} lists no edges.")
-    if layout == "type":
-        regulators, signs = [row[0] for row in rows], [sign_of(row[1]) or 0 for row in rows]
-    else:
-        names = [_SET_NAME.fullmatch(row[0]) for row in rows]
-        regulators = [name[1] for name in names if name]
-        signs = [sign_of(name[2] or "") or 0 for name in names if name]
+    regulators = [row[0] for row in rows]
+    signs = [sign_of(row[1]) or 0 if layout == "type" else 0 for row in rows]
     members = [[cell for cell in row[skipped:] if cell] for row in rows]
     targets, sizes, numbers = list(chain(*members)), list(map(len, members)), None
     if all(map(_WEIGHTED.fullmatch, targets)):
-        targets, weights = zip(*(cell.rsplit(",", 1) for cell in targets), strict=True)  # type: ignore[assignment]
-        numbers = np.array(weights, float)
-    return Listed(
+        numbers = np.array([cell.rpartition(",")[2] for cell in targets], float)
+        targets = [cell.rpartition(",")[0] for cell in targets]
+    listed = Listed(
         name=table.name,
         regulators=np.repeat(np.array(regulators, object), sizes),
         targets=np.array(targets, object),
@@ -78,7 +82,21 @@ def read_sets(table: TextTable, layout: str) -> Listed:
         signs=np.repeat(np.array(signs, np.int8), sizes),
         directed=not all(row[1] == "pp" for row in rows),
         headed=False,
-        # ChEA and Enrichr follow a regulator's name with that of the experiment.
-        aliases={} if layout == "type" else {name: re.split("[ _]", name)[:1] for name in regulators},
         notes=table.notes,
+    )
+    return listed if layout == "type" else named_after_regulons(listed)
+
+
+def named_after_regulons(listed: Listed) -> Listed:
+    """Take each regulator's name, and perhaps a sign, out of the name of its set of targets."""
+    codes, distinct = pd.factorize(listed.regulators)
+    parts = [match.groups("") for match in map(_SET_NAME.fullmatch, distinct) if match]
+    names = np.array([name for name, _ in parts], object)
+    signs = np.array([sign_of(sign) or 0 for _, sign in parts], np.int8)[codes]
+    return attrs.evolve(
+        listed,
+        regulators=names[codes],
+        signs=np.where(signs, signs, listed.signs),
+        # ChEA and Enrichr follow a regulator's name with that of the experiment.
+        aliases={name: re.split("[ _]", name)[:1] for name in names} | listed.aliases,
     )
