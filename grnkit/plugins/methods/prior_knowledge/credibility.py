@@ -12,6 +12,7 @@ MOST_REGULATORS = 2
 _PRESUMED_PRECISION, _LEVEL_SPREAD = 0.5, 1.5
 _PRESUMED_SLOPE, _SLOPE_SPREAD = 1.0, 0.5
 _MOST_PRECISION, _LEAST_SLOPE = 0.9, 0.0
+_INACTIVE = 0.25
 _MOST_EDGES = 50_000  # that the two parameters are fitted to
 
 
@@ -30,6 +31,7 @@ def log_likelihood_ratios(listing: Listing, support: Floats, typical: Floats) ->
     from scipy.special import expit, logit
 
     grades = listing.grades()
+    support = support + _INACTIVE * (typical - support)
     step = len(listing) // _MOST_EDGES + 1
     design = np.c_[np.ones(len(listing)), grades][::step]
     own, usual = (logit(np.clip(values[::step], 1e-6, 1 - 1e-3)) for values in (support, typical))

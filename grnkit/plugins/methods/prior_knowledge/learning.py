@@ -80,7 +80,7 @@ class EdgeModel:
         return self.intercept + self.data_weight * log_odds(alone) + weighed(evidence, self.weights)
 
     @classmethod
-    def fit(cls, examples: Examples, evidence: Evidence, alone: Array, least_noise: float) -> EdgeModel:
+    def fit(cls, examples: Examples, evidence: Evidence, alone: Array) -> EdgeModel:
         """Maximise the posterior of a logistic model of edges, seen through an imperfect list:
 
             P(listed) = noise + (recall - noise) * P(edge),
@@ -116,8 +116,8 @@ class EdgeModel:
             return free @ free / 2 - likelihood, np.r_[free, 0] - gradient
 
         # The last parameter is the share of listed edges that are noise.
-        start = np.r_[np.zeros(design.shape[1] + 1), max(least_noise, 0.1)]
-        bounds = [(None, None)] * (len(start) - 1) + [(max(least_noise, 1e-4), 1)]
+        start = np.r_[np.zeros(design.shape[1] + 1), 0.1]
+        bounds = [(None, None)] * (len(start) - 1) + [(1e-4, 1)]
         *free, intercept, recall, _ = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
         weights = to_weights @ free
         return cls(

@@ -7,6 +7,8 @@ import numpy as np
 
 from grnkit.core import Array, EdgeList, Floats, Ints, Matrix, positions
 
+_TOP_SHARE = 0.02  # within about this top share of a prior, a larger weight adds little
+
 
 @attrs.frozen(eq=False)
 class Listing:
@@ -62,7 +64,7 @@ class Listing:
         Ties count half. The mean is 0, and so is every grade of a prior without weights.
         """
         _, level, counts = np.unique(-self.weights, return_inverse=True, return_counts=True)
-        grades = -np.log(np.cumsum(counts) - counts / 2)[level]
+        grades = -np.log((np.cumsum(counts) - counts / 2) / len(self) + _TOP_SHARE)[level]
         return grades - grades.mean()
 
     def by_gene(self, values: Array) -> Matrix:

@@ -68,9 +68,8 @@ class Regulons(Method):
         scores = alone[at]
         if borne_out:
             evidence = held_out(*at)
-            least_noise = 1 - MOST_REGULATORS * len(data.genes) / held_out.listing.weights.sum()
-            model = EdgeModel.fit(examples, evidence, alone[at], least_noise)
-            without_regulon = EdgeModel.fit(examples, {}, alone[at], least_noise)
+            model = EdgeModel.fit(examples, evidence, alone[at])
+            without_regulon = EdgeModel.fit(examples, {}, alone[at])
             scores = model.log_odds(evidence, alone[at])
             network = _rescored(network, rows, columns, held_out, model, without_regulon)
         check = _self_check(examples, scores, held_out) | {
@@ -121,6 +120,7 @@ def _rescored(
     for row in np.setdiff1d(np.flatnonzero(~network.is_stimulus), rows):
         scores[row] = np.minimum(alone[row], expit(others.log_odds({}, alone[row])))
     ceiling = np.interp(model.data_weight, [0, 1], [_MOST_BY_LIKENESS, 1])
+    ceiling *= min(1, MOST_REGULATORS * listing.shape[1] / len(listing))
     step = max(1, _PAIRS_AT_A_TIME // len(columns))
     for part in np.split(np.arange(len(rows)), range(step, len(rows), step)):
         learned = model.log_odds(held_out(part[:, None], columns), alone[rows[part]])
