@@ -7,52 +7,47 @@ from grnkit.plugins.methods.prior_knowledge.listing import Listing
 
 # No more than this many listed regulators per gene are taken to be real. Motif scans list far more.
 MOST_REGULATORS = 2
-# Before the data is seen: half of a prior is true, and the odds of an edge double with each halving of
-# the number of edges that weigh more. The spreads are standard deviations, in log odds.
-_PRESUMED_PRECISION, _LEVEL_SPREAD = 0.5, 1.5
-_PRESUMED_SLOPE, _SLOPE_SPREAD = 1.0, 0.5
-_MOST_PRECISION, _LEAST_SLOPE = 0.9, 0.0
-_INACTIVE = 0.25
-_MOST_EDGES = 50_000  # that the two parameters are fitted to
+_MOST_PRECISION = 0.98
+_UNRELATED = 0.05  # the chance, before the data is seen, that a prior has nothing to do with it
+_SLOPES = (0.25, 0.5, 0.75, 1.0)
+_LEVELS = np.arange(0, 14, 0.25)
+_INACTIVE = 0.1
+_MOST_EDGES = 15_000  # that the ratio is fitted to
 
 
-def log_likelihood_ratios(listing: Listing, support: Floats, typical: Floats) -> Floats:
+def log_likelihood_ratios(listing: Listing, support: Floats, typical: Floats, doubt: float = 0) -> Floats:
     """Return log P(listed | edge) / P(listed | no edge) for each listed edge.
 
-    The ratio is L = exp(a + b * grade). ``support`` is the edge's probability p without its being listed,
-    and ``typical`` the mean m of p over its regulator's candidates. Then a and b maximise
+    The ratio is L = exp(level + slope * grade). ``support`` is the edge's probability p without its being
+    listed, and ``typical`` the mean m of p over its regulator's candidates. The likelihood that each
+    regulator has these listed targets and not others is
 
-        sum over listed edges of log(1 - p + p L) - log(1 - m + m L),
+        product over listed edges of (1 - p + p L) / (1 - m + m L).
 
-    the likelihood that each regulator has these listed targets and not others, times a normal prior.
-    A list that is unrelated to the data gets L near 1. Where the data says nothing, the presumption stays.
+    Level and slope are their posterior means on a grid. Beforehand, the prior is either unrelated to the
+    data (L = 1), or its share of true edges has a density that rises linearly. ``doubt`` is the weight of
+    the case that the data says nothing, in which that presumption stays.
     """
-    from scipy.optimize import brentq, minimize
-    from scipy.special import expit, logit
-
-    grades = listing.grades()
+    grades, step = listing.grades(), len(listing) // _MOST_EDGES + 1
     support = support + _INACTIVE * (typical - support)
-    step = len(listing) // _MOST_EDGES + 1
-    design = np.c_[np.ones(len(listing)), grades][::step]
-    own, usual = (logit(np.clip(values[::step], 1e-6, 1 - 1e-3)) for values in (support, typical))
-
-    def level_for(precision: float, slope: float) -> float:
-        """The a at which this share of the list is expected to be true."""
-        return float(
-            brentq(lambda level: expit(usual + level + slope * design[:, 1]).mean() - precision, -99, 99)
-        )
-
+    own, usual = (np.clip(values[::step], 1e-7, 0.999).astype(np.float32) for values in (support, typical))
     most_precision = min(_MOST_PRECISION, MOST_REGULATORS * listing.shape[1] / len(listing))
-    presumed_level = level_for(min(_PRESUMED_PRECISION, most_precision / 2), _PRESUMED_SLOPE)
-    presumed = np.array([max(presumed_level, 0), _PRESUMED_SLOPE])
-    spreads = np.array([_LEVEL_SPREAD, _SLOPE_SPREAD])
+    slopes = np.array(_SLOPES if grades.any() else [0.0])
 
-    def loss(parameters: Floats) -> tuple[float, Floats]:
-        ratios, surprise = design @ parameters, (parameters - presumed) / spreads
-        likelihood = (np.logaddexp(0, own + ratios) - np.logaddexp(0, usual + ratios)).sum()
-        gradient = (expit(own + ratios) - expit(usual + ratios)) @ design
-        return surprise @ surprise / 2 - likelihood, surprise / spreads - gradient
+    log_likelihoods, presumed = np.zeros((2, len(slopes), len(_LEVELS)))
+    for at, slope in enumerate(slopes):
+        ratios = np.exp(np.maximum(_LEVELS[:, None] + slope * grades[::step], 0), dtype=np.float32)
+        if_listed, if_any = 1 + own * (ratios - 1), 1 + usual * (ratios - 1)
+        log_likelihoods[at] = np.log(if_listed / if_any).sum(axis=1, dtype=float)
+        precisions = (usual * ratios / if_any).mean(axis=1)
+        below = np.minimum(precisions / most_precision, 1) ** 2
+        presumed[at] = np.diff(below, prepend=0) * (1 + slope) ** 2
+    presumed = np.maximum(presumed, 0) / presumed.sum()
 
-    bounds = [(None, None), (_LEAST_SLOPE, _PRESUMED_SLOPE)]
-    level, slope = minimize(loss, presumed, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return np.maximum(min(level, level_for(most_precision, slope)) + slope * grades, 0)
+    best = max(log_likelihoods[presumed > 0].max(), 0)
+    posterior = presumed * np.exp(np.minimum(log_likelihoods - best, 0))
+    posterior /= posterior.sum() + np.exp(-best) * _UNRELATED / (1 - _UNRELATED)
+    weights = posterior + doubt * (presumed - posterior)
+    # The order of a prior's weights is kept even where the data does not bear it out.
+    slope = max(weights.sum(axis=1) @ slopes, 0.01)
+    return np.maximum(weights.sum(axis=0) @ _LEVELS + slope * grades, 0)

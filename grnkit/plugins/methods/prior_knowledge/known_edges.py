@@ -12,8 +12,9 @@ from grnkit.plugins.methods.probabilities import probabilities
 
 _SECOND_PRIOR = 0.5  # priors copy from each other, so the log ratios of all but the best count this much
 _SUPPORTING = 3.0  # times the odds of the regulator's average candidate
-_LEAST_UNLISTED = 0.2  # no prior is taken to hold more than four fifths of the edges
-_SURE = 0.9
+_SOME_TRUST = 0.05
+_WEAK_TO_STRONG = (0.4, 0.55)  # the mean probability of the best edge, in the best tenth of the targets
+_EVEN_ODDS, _SURE = 0.5, 0.9
 
 
 @attrs.frozen(kw_only=True)
@@ -39,6 +40,7 @@ class KnownEdges(Method):
         network = with_unmeasured(network, data)
         before, random = network.scores, run.random(self)
         typical = np.nansum(before, axis=1) / np.maximum(network.candidates.sum(axis=1), 1)
+        known, supported = np.zeros(before.shape, bool), np.zeros(before.shape, bool)
         listings, ratios, notes = [], [], list(network.notes)
         for number, prior in enumerate(data.priors, start=1):
             listing = Listing.of(prior, network.regulators, network.targets)
@@ -49,13 +51,14 @@ class KnownEdges(Method):
                 continue
             listings.append(listing)
             support = before[listing.rows, listing.columns]
-            ratios.append(log_likelihood_ratios(listing, support, typical[listing.rows]))
+            ratios.append(log_likelihood_ratios(listing, support, typical[listing.rows], _doubt(network)))
             borne_out = agreement(listing, lambda rows, genes: before[rows, genes], random) > CONVINCING
             if len(data.priors) == 1 and "self_check" in network.facts:
                 borne_out = network.facts["self_check"]["borne_out"]
+            least = with_odds_times(typical[listing.rows], _SUPPORTING) if borne_out else _EVEN_ODDS
+            supported[listing.rows, listing.columns] |= support >= np.minimum(least, _EVEN_ODDS)
             notes.append(_judgement(name, ratios[-1], borne_out))
 
-        known, supported = np.zeros(before.shape, bool), np.zeros(before.shape, bool)
         facts = {"known": known, "supported": supported, **network.edge_facts}
         network = attrs.evolve(network, edge_facts=facts, notes=notes)
         if not listings:
@@ -67,10 +70,9 @@ class KnownEdges(Method):
             np.concatenate(ratios),
         )
         listed = with_odds_times(before[at], np.exp(union.weights + _SECOND_PRIOR * (total - union.weights)))
-        scores = _lowered(before, union, listed)
+        scores = _lowered(before, union)
         scores[at] = listed
         known[at] = True
-        supported[at] = before[at] >= np.minimum(with_odds_times(typical[union.rows], _SUPPORTING), 0.5)
         network = attrs.evolve(network, scores=scores, signs=_signs(network, union))
         text = (
             f"The odds of the {counted(len(union), 'known edge')} were raised by a likelihood ratio that was"
@@ -90,23 +92,35 @@ def _judgement(name: str, ratios: Floats, borne_out: bool) -> str:
     )
 
 
-def _lowered(before: Array, listing: Listing, listed: Floats) -> Array:
+def _lowered(before: Array, listing: Listing) -> Array:
     """Multiply each pair's odds by the share of edges that the priors miss.
 
-    That share is estimated apart for pairs whose regulator, target, both or neither has another known edge.
+    That is the share of the likeliest pairs (weighted by probability squared) that are not listed. It is
+    found apart for pairs whose regulator, target, both or neither has another known edge.
     """
     of_regulator, of_gene = listing.per_regulator, listing.per_gene
     row_kinds, column_kinds = 2 * (of_regulator > 0), 1 * (of_gene > 0)
     kinds = 2 * (of_regulator[listing.rows] > 1) + (of_gene[listing.columns] > 1)
-    unlisted = np.nan_to_num(before)
-    unlisted[listing.rows, listing.columns] = 0
-    expected = np.bincount(kinds, before[listing.rows, listing.columns], 4)
+    weights = np.nan_to_num(before.astype(np.float32), copy=False)
+    weights **= 2
+    listed = np.bincount(kinds, weights[listing.rows, listing.columns], 4)
+    weights[listing.rows, listing.columns] = 0
+    unlisted = np.ones(4)  # one sure pair, so that a few listed ones settle nothing
     for kind in 0, 1:
-        expected += np.bincount(row_kinds + kind, unlisted @ (column_kinds == kind).astype(before.dtype), 4)
-    missed = np.maximum(1 - np.bincount(kinds, listed, 4) / (expected + 1), _LEAST_UNLISTED)
+        unlisted += np.bincount(row_kinds + kind, weights @ (column_kinds == kind).astype(np.float32), 4)
+    missed = unlisted / (unlisted + listed)
+    scores = np.empty_like(before)
     for row, kind in enumerate(row_kinds):
-        unlisted[row] = with_odds_times(before[row], missed[kind + column_kinds])
-    return unlisted
+        scores[row] = with_odds_times(before[row], missed[kind + column_kinds])
+    return scores
+
+
+def _doubt(network: Network) -> float:
+    """Weak co-expression cannot refute a prior: return 1 if that is all there is, falling to 0."""
+    if network.facts.get("self_check", {}).get("borne_out") or network.facts.get("trust", 0) > _SOME_TRUST:
+        return 0
+    best = np.sort(np.nan_to_num(np.fmax.reduce(network.scores, axis=0)))
+    return float(np.interp(best[-(len(best) // 10 + 1) :].mean(), _WEAK_TO_STRONG, [1, 0]))
 
 
 def _signs(network: Network, listing: Listing) -> Array | None:

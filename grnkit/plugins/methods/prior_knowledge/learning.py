@@ -30,7 +30,7 @@ USUAL_WEIGHTS = {
 _USUAL_DATA_WEIGHT = 0.1  # of the log odds without a prior, beside the above
 
 # Standard deviations of the normal priors on the parameters.
-_WEIGHT_SPREAD, _USUAL_SPREAD, _DATA_SPREAD, _INTERCEPT_SPREAD, _RECALL_SPREAD = 0.1, 0.5, 0.3, 1.0, 0.5
+_WEIGHT_SPREAD, _USUAL_SPREAD, _DATA_SPREAD, _INTERCEPT_SPREAD, _RECALL_SPREAD = 0.1, 0.5, 0.3, 1.0, 1.5
 _SAMPLED_PAIRS = 30_000  # of listed pairs, and of others
 
 

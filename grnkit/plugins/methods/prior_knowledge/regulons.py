@@ -120,11 +120,13 @@ def _rescored(
     for row in np.setdiff1d(np.flatnonzero(~network.is_stimulus), rows):
         scores[row] = np.minimum(alone[row], expit(others.log_odds({}, alone[row])))
     ceiling = np.interp(model.data_weight, [0, 1], [_MOST_BY_LIKENESS, 1])
-    ceiling *= min(1, MOST_REGULATORS * listing.shape[1] / len(listing))
+    ceiling *= min(1, 2 * MOST_REGULATORS * listing.shape[1] / len(listing))
     step = max(1, _PAIRS_AT_A_TIME // len(columns))
     for part in np.split(np.arange(len(rows)), range(step, len(rows), step)):
         learned = model.log_odds(held_out(part[:, None], columns), alone[rows[part]])
         scores[rows[part]] = ceiling * expit(learned)
+    if (trust := network.target_facts.get("trust")) is not None:
+        np.maximum(scores, alone * trust.astype(scores.dtype), out=scores)
 
     by_regulon = scores > 2 * alone
     signs = np.zeros(scores.shape, np.int8) if network.signs is None else network.signs.copy()
