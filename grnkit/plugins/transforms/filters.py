@@ -16,7 +16,7 @@ _BULK_LEVEL = 5  # counts
 _FEWEST_SAMPLES = 2
 _FEWEST_CELLS = 10  # a gene that is detected in fewer is explained perfectly by some regulator, by chance
 _CELLS_FROM = 30  # samples
-_BULK_DETECTION = 0.8  # see `_are_cells`
+_BULK_DETECTION = 0.8  # see `are_cells`
 
 
 @attrs.frozen(kw_only=True)
@@ -42,11 +42,11 @@ class LevelFilter(Transform):
     def apply(self, data: Dataset) -> Dataset:
         if self.when == "counts" and data.scale != "counts":
             return data
+        if self.when == "cells" and not are_cells(data):
+            return data
         size, level, fewest = len(data.samples), self.level, _FEWEST_SAMPLES
         if self.when == "cells":
             reached, fewest = _detected(data), min(_FEWEST_CELLS, ceil(size / 5))
-            if not _are_cells(data, reached):
-                return data
             test = ""
         else:
             reached, test = count_per_gene(data.values, stored(data.values) > 0), "above 0 "
@@ -74,8 +74,12 @@ def _detected(data: Dataset) -> Ints:
     return count_per_gene(data.values, ~(values <= floor))  # a missing value is no dropout
 
 
-def _are_cells(data: Dataset, detected: Ints) -> bool:
-    """Pick a detected value at random. In bulk data, its gene is detected in nearly all the samples."""
+def are_cells(data: Dataset) -> bool:
+    """Whether the samples look like single cells, rather than bulk samples or Boolean levels.
+
+    Pick a detected value at random. In bulk data, its gene is detected in nearly all the samples.
+    """
+    detected = _detected(data)
     if len(data.samples) < _CELLS_FROM or not detected.any():
         return False
     rate = np.average(detected, weights=detected) / len(data.samples)
