@@ -19,8 +19,8 @@ from xopen import xopen
 GENES, SAMPLES, GENES_PER_CELL = 20_000, 1000, 500
 # Format -> its file, the peer's library, and the peer's call.
 FORMATS = {
-    "10x folder": ("tenx", "scanpy", "read_10x_mtx"),
-    "10x .h5": ("cells.h5", "scanpy", "read_10x_h5"),
+    "10x folder": ("tenx", "scanpy.io", "read_10x_mtx"),
+    "10x .h5": ("cells.h5", "scanpy.io", "read_10x_h5"),
     "CSV of counts": ("counts.csv", "pandas", "read_csv"),
     "CSV of logs": ("logs.csv", "pandas", "read_csv"),
     "Excel": ("logs.xlsx", "pandas", "read_excel"),

@@ -17,6 +17,7 @@ from grnkit.core import (
     natural_key,
     positions,
 )
+from grnkit.core.arrays import take_columns
 from grnkit.core.matrices import blank, has_infinity
 from grnkit.io.design.building import build_design
 from grnkit.io.design.genes import keep_dates_apart, merge_repeated_genes, without_spike_ins
@@ -95,7 +96,7 @@ def read_explained(given: ReadOptions, registry: Registry | None = None) -> tupl
     data = Dataset(
         values=measured.values,
         genes=tuple(genes.genes),
-        samples=samples.take(order),
+        samples=samples if np.array_equal(order, np.arange(len(samples))) else samples.take(order),
         regulators=chosen["regulators"],
         targets=chosen["targets"],
         priors=tuple(attrs.evolve(prior, notes=()) for prior in priors),
@@ -173,10 +174,11 @@ def only_rows(samples: Samples, only: str | None, name: str) -> Ints:
 def _arrange(measured: Measurements, rows: Ints, columns: Ints) -> None:
     """Put the values in canonical order and layout. Each step frees the matrix before it."""
     if is_sparse(measured.values):
-        measured.values = measured.values.tocsr()
-        measured.values = measured.values[rows]
+        if not np.array_equal(rows, np.arange(measured.values.shape[0])):
+            measured.values = measured.values.tocsr()
+            measured.values = measured.values[rows]
         measured.values = measured.values.tocsc()
-        measured.values = measured.values[:, columns]
+        measured.values = take_columns(measured.values, columns)
         return
     require_memory(16 * len(rows) * len(columns), measured.name, "Store it sparse, or keep fewer genes.")
     arranged = blank((len(rows), len(columns)))

@@ -293,6 +293,7 @@ def test_a_factor_that_may_be_the_donor_is_pointed_out(with_sheet):
 
     assert any("--donor-column celltype" in note for note in with_sheet(columns).notes)
     assert (states(paired), paired.samples.donor) == ("ace bdf", tuple("pqrpqr"))
+    assert not any(paired.samples.cell_type)
 
 
 def test_indicator_columns_share_their_first_time(with_sheet):
@@ -344,7 +345,7 @@ def test_cell_types_and_donors_survive_the_sheet_that_check_writes(tmp_path):
         "": "sample",
         "time": "time",
         "leiden": "cell type",
-        "Patient": "replicate",
+        "Patient": "donor",
     }
     assert (set(checked.data.samples.cell_type), set(checked.data.samples.donor)) == ({"0", "1"}, {"p", "q"})
     assert grnkit.read(cells, samples=tmp_path / "sheet.tsv").fingerprint == checked.data.fingerprint

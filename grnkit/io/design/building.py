@@ -86,7 +86,7 @@ def build_design(
         notes.append(f"Time 0 is shared by conditions that have none: {some(names[row] for row in shared)}.")
     pairs = [(row, levels) for row in range(sheet.size) for levels in shared.get(row, [factors[row]])]
     rows = np.array([row for row, _ in pairs], np.intp)
-    samples = samples.take(rows)
+    samples = samples.take(rows) if shared else samples
     conditions = courses.labelled([levels for _, levels in pairs])
     marks = [replicates[row] for row in rows]
     if series is not None:
@@ -128,6 +128,8 @@ def _named(
     samples = attrs.evolve(
         samples, series=tuple(series), condition=tuple(text or name for text, name in named)
     )
+    if options.replicates is None and not any(conditions):
+        return samples
     sizes = np.bincount(samples.replicate_group)
     population = all(steady) and (
         np.median(sizes) > MOST_REPLICATES or (len(sizes) == 1 and bool(options.where))

@@ -82,9 +82,9 @@ def with_times_among_replicates(
     sheet: Sheet, names: Sequence[str], roles: Roles, notes: list[str]
 ) -> tuple[Sheet, Roles]:
     """T2_a and T3_a are two times of condition a. T1 and T2, or D2 and D3, may also be replicates."""
-    marks = [_TIME_MARK.search(short_name(name)) for name in names]
+    marks = [_TIME_MARK.search(short_name(name)) for name in names] if roles.conditions else []
     found = [mark[0].upper() for mark in marks if mark]
-    if not roles.conditions or len(found) < len(names):
+    if len(found) < len(names):
         return sheet, roles
     timed = sheet.adding({"time": found})
     if not timed.splits("time", [*roles.conditions, *filter(None, [roles.replicate])]):

@@ -77,8 +77,13 @@ class Roles:
         )
         perturbations = {kind: one(free.find(names), kind) for kind, names in headings.PERTURBATION.items()}
         series = one(chosen.get("--series-column", free.find(headings.SERIES)), "series")
-        clusters = sorted(heading for heading in sheet.columns if headings.CLUSTER.fullmatch(plain(heading)))
-        cell_types = sorted(sheet.find(headings.CELL_TYPE), key=lambda h: (plain(h) != "celltype", plain(h)))
+        labelling = sheet.without(*chosen.get("--donor-column", ()))
+        clusters = sorted(
+            heading for heading in labelling.columns if headings.CLUSTER.fullmatch(plain(heading))
+        )
+        cell_types = sorted(
+            labelling.find(headings.CELL_TYPE), key=lambda h: (plain(h) != "celltype", plain(h))
+        )
         conditions = sorted(
             (h for h in free.columns if h not in timing and _is_condition(free, h)), key=plain
         )
@@ -101,7 +106,7 @@ class Roles:
         )
 
     def by_heading(self) -> dict[str, str]:
-        single = ("cell_type", "donor", "day", "time", "unit", "series", "replicate", "batch", "weight")
+        single = ("cell_type", "day", "time", "unit", "series", "replicate", "donor", "batch", "weight")
         return {
             **{getattr(self, role): role.replace("_", " ") for role in single if getattr(self, role)},
             **dict.fromkeys(self.pseudotime, "pseudotime"),

@@ -107,7 +107,9 @@ def _read_cell_ranger(file: Any, path: Path, layer: str | None) -> Measurements:
     group = file[chosen]
     genes, cells = map(int, group["shape"][:2])
     require_sparse_size(str(path), genes, cells, len(group["data"]))
-    values = sparse.csr_array((group["data"][:], group["indices"][:], group["indptr"][:]), (cells, genes))
+    index = np.int32 if len(group["data"]) < 2**31 else np.int64  # Cell Ranger stores twice what is needed
+    indices, starts = (group[key].astype(index)[:] for key in ("indices", "indptr"))
+    values = sparse.csr_array((group["data"][:], indices, starts), (cells, genes))
     values.check_format()
     columns = ("features/id", "features/name", "features/feature_type", "genes", "gene_names")
     features = [_cells(group[column]) for column in columns if column in group]

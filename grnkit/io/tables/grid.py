@@ -202,7 +202,9 @@ def _read_body(table: TextTable, naming: set[int], mark: str | None) -> pd.DataF
 
 def _may_part_thousands(frame: pd.DataFrame) -> bool:
     """Whether 2.827 stands among whole numbers under 1,000, so that how it was written must be looked at."""
-    numbers = frame.iloc[:5000, :1000].select_dtypes("number").to_numpy(float)
+    if not any(kind.kind == "f" for kind in frame.dtypes):
+        return False
+    numbers = frame.iloc[:5000, :100].select_dtypes("number").to_numpy(float)
     numbers = numbers[numbers > 0]
     whole = numbers[numbers == np.rint(numbers)]
     return len(numbers) > len(whole) > len(numbers) / 10 and numbers.min() >= 1 and numbers.max() < 1000
