@@ -9,6 +9,7 @@ The background is the frequency of each word of four bases in all the scanned se
 common anyway, such as poly(A), earn little. A window that holds an unknown base counts 0.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
@@ -84,7 +85,7 @@ def _tables(motifs: list[Floats], background: Floats) -> Array:
     """Return pieces x words x lanes: the likelihood ratio of each word under each piece of each motif."""
     pieces = -(-max(map(len, motifs)) // WORD)
     shape = (pieces, *_WORD_SHAPE, LANES)
-    tables = aligned(np.prod(shape), np.float32)[: np.prod(shape)].reshape(shape)
+    tables = aligned(math.prod(shape), np.float32)[: math.prod(shape)].reshape(shape)
     tables[:] = 1
     for number, motif in enumerate(motifs):
         starts = range(0, len(motif), WORD)

@@ -104,14 +104,15 @@ def _match(
 ) -> tuple[list[Motif], dict[str, list[int]], list[str]]:
     """Return the distinct motifs that belong to a gene, each gene's among them, and warnings."""
     matched: dict[bytes, tuple[int, Motif]] = {}
-    owned, unmatched = defaultdict(list), {}
+    owned, unmatched = defaultdict(list), []
     for motif in motifs:
         owners = motif.genes(genes)
         if not owners:
-            unmatched[motif.names[0]] = None
+            unmatched.append(motif.names[0])
         for gene in owners:
             row, _ = matched.setdefault(motif.frequencies.tobytes(), (len(matched), motif))
             owned[gene].append(row)
+    unmatched = sorted(set(unmatched), key=natural_key)
     if not matched:
         raise InputError(
             f"No motif of {path} is named after a gene of {genes.name}: the motifs are {some(unmatched)}, and"

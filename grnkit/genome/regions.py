@@ -143,13 +143,12 @@ def read_peaks(path: Path, genes: Annotation) -> tuple[Regions, Floats]:
             cells = [cell.strip('" ') for cell in _split(line)]
             if not any(cells) or cells[0].startswith(("#", "track", "browser")):
                 continue
-            if len(cells) > 2 and cells[1].isdecimal() and cells[2].isdecimal():
-                start, end = int(cells[1]), int(cells[2])
-                if start <= end < 2**32:
-                    names.append(cells[0])
-                    rows.append((start, max(end, start + 1), _signal(cells)))
-                    continue
-            if rows:  # what stands above the first peak is a title or a header
+            start, end = _number(cells, 1), _number(cells, 2)  # R writes 100000 as 1e+05
+            if 0 <= start <= end < 2**32 and start.is_integer() and end.is_integer():
+                names.append(cells[0])
+                # The signal of narrowPeak and broadPeak, or else BED's score
+                rows.append((start, max(end, start + 1), _number(cells, 6 if len(cells) in (9, 10) else 4)))
+            elif rows or genes.chromosome(cells[0]) >= 0:  # a title or a header may stand above the peaks
                 raise InputError(
                     f"{path}, line {number}: a peak needs a chromosome, a start and a later end."
                 )
@@ -172,10 +171,8 @@ def _split(line: str) -> list[str]:
     return line.strip().split(separator)
 
 
-def _signal(cells: list[str]) -> float:
-    """Return the signal of narrowPeak and broadPeak, or else BED's score."""
-    column = 6 if len(cells) in (9, 10) else 4
+def _number(cells: list[str], column: int) -> float:
     try:
-        return float(cells[column].replace(",", "."))
+        return float(cells[column])
     except IndexError, ValueError:
-        return 0
+        return np.nan

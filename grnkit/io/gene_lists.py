@@ -127,7 +127,8 @@ def _is_heading(cell: str) -> bool:
 
 def _annotated_genes(table: TextTable, *, only_factors: bool) -> dict[str, list[str]]:
     """Return the symbols in a GO annotation file (GAF), each with the ids and synonyms that no other has."""
-    owners, chosen = defaultdict(set), {}
+    owners = defaultdict(set)
+    chosen: dict[str, list[str]] = {}
     with table.open() as handle:
         for line in lines_of(handle, table.name):
             cells = [cell.strip('" ') for cell in line.split(table.separator)]  # GAF has no quoting

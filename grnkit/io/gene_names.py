@@ -86,13 +86,9 @@ class GeneNames:
             for name in found
             if not found[name]
         }
-        # A list that has both Dl and dl means two genes, as flies have.
-        near = {
-            name: known
-            for name, known in nearest.items()
-            if known and not (known in spellings and _loose(known) == _loose(name))
-        }
-        if near and len(near) < len(found) - len(nearest) and self._case_matters:
+        near = {name: known for name, known in nearest.items() if known}
+        # In flies Dl and dl are two genes. So a first letter counts, if most of the list matches as it is.
+        if near and len(near) <= len(found) - len(nearest) and self._case_matters:
             near = {name: known for name, known in near.items() if name[1:] != known[1:]}
         found |= {name: self._known[known] for name, known in near.items()}
         return {name: genes for name, genes in found.items() if genes}, near

@@ -190,7 +190,7 @@ def test_a_regulators_own_peaks_from_the_command_line(files, saved, tmp_path):
         "a.narrowPeak.gz",
         lines(["1", start, end, ".", 0, ".", signal, 1, 1, 50] for start, end, signal in peaks),
     )
-    bed = saved("b.bed", "chr1 0 50\n")
+    bed = saved("b.bed", "chr1 0 5e+01\n")
     command = (
         f"prior --annotation {files['annotation']} --peaks Abc1={narrow} g2={bed} -o {tmp_path}/prior.tsv"
     )

@@ -68,6 +68,9 @@ LAYOUTS = {
     "gaps.csv": "regulon,gene,q-value\nTFA (3g),TG1,0.1\nTFA (3g),TG2,NA\nTFA (3g),TG3,\nTFB (1g),TG4,0\n",
     "codes.csv": "TF,target,type\nTFA,TG1,0\nTFA,TG2,1\nTFA,TG3,2\nTFB,TG4,0\n",
     "remarks.tsv": "TFA\tTG1\tChIP\nTFA\tTG2\tChIP\tin liver\nTFA\tTG3\nTFB\tTG4\tEMSA\n",
+    "noted.csv": "peak_id,gene_short_name,TFA,TFB,kind,\np,TG1,1,0,a,0\nq,TG2,1,0,b,1\n"
+    "r,TG3,1,0,a,2\ns,TG4,0,1,b,3\n",
+    "total.csv": "TF,target,score\n,,(a.u.)\nTFA,TG1,1\nTFA,TG2,1\nTFA,TG3,1\nTFB,TG4,1\nTotal,,4\n",
     "joined.csv": "TF,target\nTFA,TG1\nTFA,TG2\nTF,target\nTFA,TG3\nTFB,TG4\n",
 }
 
@@ -215,7 +218,7 @@ def test_a_near_match_counts_only_if_it_is_unambiguous(genes, name, match):
 
 
 def test_names_that_differ_in_case_stay_apart_where_case_matters():
-    assert GeneNames(["dl"]).match(["dl", "Dl"])[0] == {"dl": ("dl",)}
+    assert "Dl" in GeneNames(["dl", "h", "sna"]).match(["Dl", "h", "sna"])[0]
     assert "Dl" not in GeneNames(["dl", "H", "h", "sna"]).match(["Dl", "h", "sna"])[0]
 
 

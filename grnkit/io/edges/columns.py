@@ -92,10 +92,11 @@ class Columns:
         named = [] if ends.complete else ends.regulator + ends.target
 
         # Unknown headings have a word above the numbers, and do not come again as genes.
-        valued = [at for at in used if at not in (start, end) and _mostly(is_value, body[at].iloc[:_SAMPLE])]
+        valued = [at for at in used if at not in (start, end) and mostly(is_value, body[at].iloc[:_SAMPLE])]
         titled = any(not is_value(first[at]) and first[at] not in MISSING for at in valued[:1])
-        again = body[[start, end]].isin([first[start], first[end]]).any(axis=None)
-        in_capitals = (first[start] + first[end]).isupper() and any(len(first[at]) <= 3 for at in named)
+        names = [first[start], first[end]]
+        again = body[[start, end]].isin(names).any(axis=None) or all(map(is_gene, names))
+        in_capitals = "".join(names).isupper() and any(len(first[at]) <= 3 for at in named)
         worded = named and not in_capitals and not _is_an_edge(rows, start, end, is_gene)
         if body.empty or not (worded or not first[0] or (titled and not again)):
             return cls(name=name, header=[""] * len(first), cells=rows, ends=Ends([start], [end]))
@@ -129,8 +130,8 @@ class Columns:
         others = [at for at in self.rest if at not in harmless]
         for at in dict.fromkeys([*headed, *self.under(headings.SIGN_OR_WEIGHT), *others]):
             cells = self.rest[at]
-            in_words = any(map(sign_of, cells)) and (at in headed or _mostly(is_value, cells))
-            if in_words or (at in headed and _mostly(is_number, cells)):
+            in_words = any(map(sign_of, cells)) and (at in headed or mostly(is_value, cells))
+            if in_words or (at in headed and mostly(is_number, cells)):
                 return at
         return None
 
@@ -192,20 +193,20 @@ def _is_an_edge(rows: pd.DataFrame, start: int, end: int, is_gene: IsGene) -> bo
     return has_number or all(map(is_gene, names)) or all(again) or (numbered and any(again))
 
 
-def _mostly(test: Callable[[str], bool], cells: Sequence[str] | pd.Series) -> bool:
+def mostly(test: Callable[[str], object], cells: Sequence[str] | pd.Series) -> bool:
     filled = [cell for cell in cells if cell not in MISSING]
-    return bool(filled) and sum(map(test, filled)) >= len(filled) / 2
+    return bool(filled) and sum(bool(test(cell)) for cell in filled) >= len(filled) / 2
 
 
 def _holds_strengths(cells: list[str]) -> bool:
-    return _mostly(lambda cell: is_number(cell) or cell.lower() in headings.YES | headings.NO, cells) or (
+    return mostly(lambda cell: is_number(cell) or cell.lower() in headings.YES | headings.NO, cells) or (
         "0" in cells and all(map(is_value, cells))
     )
 
 
 def _name_columns(rows: pd.DataFrame, is_gene: IsGene) -> tuple[int, int]:
     """Return the first two columns, unless one holds no genes and a later one does."""
-    text = [at for at in rows if not _mostly(is_value, rows[at])]
+    text = [at for at in rows if not mostly(is_value, rows[at])]
     matched = [at for at in text if any(map(is_gene, rows[at]))]
     if len(matched) > 1:
         return matched[0], matched[1]

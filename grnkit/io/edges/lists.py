@@ -14,6 +14,7 @@ from grnkit.io.edges.columns import Columns, IsGene, Purpose, has_edge_headings,
 from grnkit.io.edges.headings import said, sign_of
 from grnkit.io.edges.listed import Listed, expand
 from grnkit.io.edges.sets import named_after_regulons
+from grnkit.io.headings import sums_up
 from grnkit.io.tables.numbers import MISSING, decimal_mark, is_number, parse_numbers
 from grnkit.io.tables.table import TextTable
 
@@ -28,11 +29,11 @@ def with_whole_header(table: TextTable) -> TextTable:
     """Join two rows of headings that fill each other's gaps, as pandas writes pySCENIC's table."""
     if has_edge_headings(table.header):
         return table
-    first_rows = islice(table.rows(), table.body_line + 1)
+    first_rows = islice((row for row in table.rows() if any(row[1])), table.body_line + 2)
     for (_, upper), (line, lower) in pairwise(first_rows):
         pairs = list(zip_longest(upper, lower, fillvalue=""))
-        header = [above or below for above, below in pairs]
-        if len(header) == len(table.header) and not any(map(all, pairs)) and has_edge_headings(header):
+        header = [below or above for above, below in pairs]
+        if len(header) == len(table.header) and not upper[0] and not all(lower) and has_edge_headings(header):
             return attrs.evolve(table, header=header, head=table.head[2:], body_line=line + 1)
     return table
 
@@ -98,7 +99,9 @@ def _complete_rows(columns: Columns) -> tuple[Columns, list[str]]:
     start, end = columns.ends.regulator[0], columns.ends.target[0]
     cells = cells[(cells[start] != columns.header[start]) | (cells[end] != columns.header[end])]
     lacking = ((cells[start] == "") | (cells[end] == "")).to_numpy()
-    remarks = cells[lacking].map(bool).sum(axis=1) == 1
+    odd = cells[lacking]
+    nameless = (odd[start] == "") & (odd[end] == "")
+    remarks = (odd.map(bool).sum(axis=1) == 1) | nameless | sums_up((odd[start] + odd[end]).to_numpy())
     if not remarks.all():
         raise InputError(f"{name}, line {remarks.idxmin()}: an edge needs both a regulator and a target.")
     if lacking.all():

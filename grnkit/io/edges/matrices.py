@@ -2,25 +2,28 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
 import attrs
 import numpy as np
 import pandas as pd
 
 from grnkit.core import Array, Floats, InputError, some
+from grnkit.io.edges.columns import mostly
 from grnkit.io.edges.headings import HARMLESS, NUMBERS, name_column, said
 from grnkit.io.edges.listed import Listed
 from grnkit.io.headings import NAMING, plain, sums_up
 from grnkit.io.tables.grid import Grid
-from grnkit.io.tables.numbers import MISSING, is_number
+from grnkit.io.tables.numbers import is_number
 from grnkit.io.tables.table import TextTable
 
 _MOST_NON_EDGES = 4_000_000
+_BINARY = re.compile(r"[01]([.,]0*)?")
 
 
 def is_matrix(table: TextTable) -> bool:
     """Where a list has its targets, a matrix has numbers. So has a list of numeric ids, but it is narrow."""
-    if len(table.header) < 2 or not table.head:
+    if len(table.header) < 2 or not table.head or all(map(_is_scores, table.header[1:])):
         return False
     if _annotated_names(table) is not None:
         return True
@@ -30,25 +33,27 @@ def is_matrix(table: TextTable) -> bool:
     return headed and not numeric_list and sum(map(is_number, second)) > len(second) / 2
 
 
+def _is_scores(heading: str) -> bool:
+    return bool(re.fullmatch("|".join(NUMBERS.values()), said(heading)))
+
+
 def _annotated_names(table: TextTable) -> int | None:
     """Return the column of targets in a matrix that has other text beside it, such as CellOracle's peaks."""
-    cells = zip(table.header, *(row for row in table.head[:20] if len(row) == len(table.header)), strict=True)
-    text = [
+    columns = list(zip_longest(*table.head[:20], fillvalue=""))
+    text = [at for at, cells in enumerate(columns) if not mostly(is_number, cells) and any(cells)]
+    roles = {at: name_column(table.header[at]) for at in text}
+    naming = {at: role for at, role in roles.items() if role and role.end != "regulator"}
+    unknown = [
         at
-        for at, (_, *column) in enumerate(cells)
-        if any(c not in MISSING and not is_number(c) for c in column)
+        for at, heading in enumerate(table.header[: len(columns)])
+        if not re.fullmatch(HARMLESS, said(heading))
     ]
-    naming = {
-        at: column for at in text if (column := name_column(table.header[at])) and column.end != "regulator"
-    }
-    beside = [said(table.header[at]) for at in text if at not in naming]
-    scored = any(re.fullmatch("|".join(NUMBERS.values()), said(heading)) for heading in table.header[:5])
-    if (
-        text == [0]
-        or scored
-        or len(text) == len(table.header)
-        or not all(re.fullmatch(HARMLESS, h) for h in beside)
-    ):
+    numeric = [at for at in unknown if at not in text]
+    if text == [0] or not numeric or any(map(_is_scores, table.header[:5])):
+        return None
+    # Other text may be the regulators of an edge list, unless the numbers are plainly a matrix's.
+    binary = len(numeric) > 1 and all(mostly(_BINARY.fullmatch, columns[at]) for at in numeric)
+    if not binary and any(at in unknown and at not in naming for at in text):
         return None
     return min(naming, key=naming.__getitem__, default=None)
 
@@ -66,10 +71,8 @@ def read_matrix(
     """
     naming = _annotated_names(table)
     corner = plain(table.header[0]) if naming is None else "target"
-    if frame is not None:
-        grid = Grid.of_frame(frame)
-    else:
-        grid = Grid.read(attrs.evolve(table, header=["id", *table.header[1:]]) if naming is None else table)
+    header = ["id", *table.header[1:]] if naming is None else [name or "index" for name in table.header]
+    grid = Grid.read(attrs.evolve(table, header=header)) if frame is None else Grid.of_frame(frame)
     if naming is None and len(grid.text) > 1 and all(map(is_number, grid.text[0][1])):
         raise InputError(
             f"{table.name}: a matrix needs the names of its rows in the first column, and only there."

@@ -63,7 +63,7 @@ def read_prior(
     kept = EdgeList.build(
         names[start[inside]], names[end[inside]], prior.weights[inside], prior.signs[inside]
     )
-    total = np.count_nonzero(prior.weights[prior.directed | (start <= end)])
+    total = int(np.count_nonzero(prior.weights[prior.directed | (start <= end)]))
     note = f"Prior {Path(listed.name).name}: " + (
         f"{candidates:,} of {total:,} edges are candidates."
         if prior.directed
