@@ -167,6 +167,17 @@ def test_benchmarks_that_share_a_folder_lose_no_row(studies):
 
     assert titles(studies, "dbn") == ["courses, dbn, seed 0: done earlier", "knockouts, dbn, seed 0"]
     assert table().status.tolist() == ["ok"] * 5
+    assert "suite" not in table()
+
+
+def test_cases_of_one_name_from_two_versions_of_a_suite_are_both_kept(studies):
+    for genes in (10, 12):
+        titles(
+            {"use": "confounded", "genes": genes, "regulators": 3, "designs": "knockouts_in_a_batch"}, "mcz"
+        )
+
+    assert table().suite.str.extract(r"genes=(\d+)")[0].tolist() == ["10", "12"]
+    assert table().status.tolist() == ["ok", "ok"]
 
 
 @pytest.mark.parametrize("name", ["summary.tsv", "runs.tsv", "recipes.svg"])

@@ -37,6 +37,7 @@ from grnkit.io.readers.builtin import Measurements, Reader
 from grnkit.plugins.builtin import (
     Coexpression,
     Decay,
+    EdgePrior,
     MutualInformation,
     Ode,
     PriorSource,
@@ -556,6 +557,18 @@ class TiesByPosition(Combiner):
     def combine(self, networks):
         scores = networks[0].scores
         return _with_scores(networks, scores.argsort(axis=0).argsort(axis=0) + 0 * scores)
+
+
+@breaks("gives_a_valid_result")
+class LogOfZero(EdgePrior):
+    def log_factors(self, design, beliefs, targets):
+        return np.full((len(targets), len(design.regulator_names)), np.nan)
+
+
+@breaks("ignores_how_targets_are_grouped")
+class StartsAtTheFirstTarget(EdgePrior):
+    def log_factors(self, design, beliefs, targets):
+        return np.eye(len(targets), len(design.regulator_names))
 
 
 @breaks("predicts_each_knockout_alone")

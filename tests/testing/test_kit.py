@@ -1,14 +1,16 @@
 """The kit catches what it claims to, and says so usefully."""
 
+import sys
+
 import attrs
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, Phase, find, settings
 
 from grnkit.core import Component, Fit, InputError, Regressor
-from grnkit.plugins.builtin import EdgePrior
 from grnkit.testing import ContractError, contract, properties, strategies, variants, verify
 from grnkit.testing.contracts import CONTRACTS, contract_for
+from grnkit.testing.variants import registry_with
 from tests.testing.broken import (
     BROKEN,
     Covariance,
@@ -76,14 +78,29 @@ def test_refusing_every_input_is_no_pass():
         verify(Fussy, "gives_a_valid_result", examples=1)
 
 
-def test_a_part_with_no_contract_is_tested_inside_a_method_that_takes_it():
-    @attrs.frozen
-    class Undecided(EdgePrior):
-        def log_factors(self, design, beliefs, targets):
-            return np.full((len(targets), beliefs.regulators), np.nan)
+class Scaler(Component):
+    pass
 
-    with pytest.raises(ContractError, match="Found: ValueError: its factors hold NaN"):
-        verify(Undecided, "gives_a_valid_result")
+
+@attrs.frozen
+class Infinite(Scaler):
+    factor = np.inf
+
+
+@attrs.frozen
+class Scaled(LaggedCovariance):
+    scaler: Scaler = Infinite()
+
+    def scores(self, data):
+        return (1 + super().scores(data)) * self.scaler.factor
+
+
+def test_a_part_with_no_contract_is_tested_inside_a_method_that_takes_it(monkeypatch):
+    registry = registry_with(Scaled, Infinite)
+    monkeypatch.setattr(sys.modules[registry_with.__module__], "installed", lambda: registry)
+
+    with pytest.raises(ContractError, match=r"Scaler 'Infinite'(?s:.*)scores are infinite"):
+        verify(Infinite, "gives_a_valid_result")
 
 
 def test_a_part_that_no_method_takes_still_has_the_common_properties():

@@ -118,7 +118,7 @@ def _definitions(owner: ModuleType | type, module: str) -> Iterator[str]:
     for name, value in list(vars(owner).items()):
         if isinstance(value, FunctionType | classmethod | staticmethod) and name != "__hash__":
             # attrs writes __hash__ anew in each process. A decorated function counts as what it wraps.
-            function = inspect.unwrap(getattr(value, "__func__", value))
+            function = inspect.unwrap(value if isinstance(value, FunctionType) else value.__func__)
             if isinstance(function, FunctionType) and function.__module__ == module:
                 yield from (name, *_instructions(function.__code__))
         elif isinstance(value, type) and value.__module__ == module and isinstance(owner, ModuleType):

@@ -55,7 +55,8 @@ class Benchmark:
 
     @classmethod
     def of(cls, records: Sequence[Record]) -> Self:
-        varying = [key for key in ("settings", "suite") if len({getattr(r, key) for r in records}) > 1]
+        varying = ["settings"] if len({record.settings for record in records}) > 1 else []
+        varying += ["suite"] if _suites_differ(records) else []
         variants = tuple(dict.fromkeys(key for record in records for key in record.variant))
         groups = tuple(dict.fromkeys(key for record in records for key in record.group))
         rows = [
@@ -100,3 +101,11 @@ class Benchmark:
                 table["times_chance"] = groups["times_chance"].agg(lambda r: np.exp(np.log(r).mean()))
             del table["times_chance_sd"]
         return pd.DataFrame(table).reset_index()
+
+
+def _suites_differ(records: Sequence[Record]) -> bool:
+    """Benchmarks on further data sets of one suite belong together, unless a case's name has two meanings."""
+    if len({record.suite.partition("(")[0] for record in records}) > 1:
+        return True
+    first_of_case: dict[str, Record] = {}
+    return not all(record.has_case_of(first_of_case.setdefault(record.case, record)) for record in records)

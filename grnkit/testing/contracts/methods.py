@@ -4,10 +4,12 @@ from functools import cache
 from types import MappingProxyType
 from typing import Any
 
+import attrs
 import numpy as np
 from hypothesis import strategies as st
 
 from grnkit.core import (
+    NOT_IN_KEY,
     Dataset,
     Floats,
     InputError,
@@ -18,6 +20,7 @@ from grnkit.core import (
     self_pairs,
 )
 from grnkit.io.results.result import to_json
+from grnkit.plugins.builtin import Beliefs, Design, EdgePrior
 from grnkit.testing import strategies
 from grnkit.testing.contracts.base import (
     Breach,
@@ -110,6 +113,34 @@ class PartContract(MethodContract):
         if host is None:
             raise Breach("no installed Method takes it")
         return host
+
+
+@attrs.frozen
+class _Recorder(EdgePrior):
+    """Keeps what a Method gives its EdgePriors."""
+
+    given: list[tuple[Design, Beliefs]] = attrs.field(factory=list, metadata=NOT_IN_KEY)
+
+    def log_factors(self, design: Design, beliefs: Beliefs, targets: range) -> Floats:
+        self.given.append((design, beliefs))
+        return np.zeros((len(targets), len(design.regulator_names)))
+
+
+class EdgePriorContract(PartContract):
+    interface = EdgePrior
+
+    @holds(effort=0.25, seed=strategies.seeds())
+    def ignores_how_targets_are_grouped(self, seed: int) -> None:
+        """It gives targets x regulators, and a target the same factors alone as among the others."""
+        recorder = _Recorder()
+        PartContract(recorder).call(plain_data(seed), seed)
+        design, beliefs = recorder.given[-1]
+        targets = range(len(design.target_names))
+        together = self.component.log_factors(design, beliefs, targets)
+        for target in targets:
+            alone = self.component.log_factors(design, beliefs, range(target, target + 1))
+            require_finite("factors", alone, (1, len(design.regulator_names)))
+            require_same(together[target], alone[0], f"the row of {design.target_names[target]}")
 
 
 @cache
