@@ -16,7 +16,7 @@ import attrs
 from grnkit.core import Component
 from grnkit.core.keys import digest
 
-_INSTALLED = ("site-packages", "dist-packages")
+_INSTALLED = ("site-packages", "dist-packages", sysconfig.get_path("stdlib"))
 # An entry that starts with one of these is about a module in memory, and any other is a path.
 _LOADED, _EDITED = "module:", "edited module:"
 
@@ -71,14 +71,13 @@ def _module(entry: str) -> ModuleType | None:
 
 
 def _is_foreign(module: str) -> bool:
-    return module.partition(".")[0] not in (*sys.stdlib_module_names, "grnkit")
+    package = module.partition(".")[0]
+    return package != "grnkit" and package not in sys.stdlib_module_names
 
 
 def _is_editable(module: object) -> bool:
     file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
-    if not isinstance(file, str) or file.startswith(sysconfig.get_path("stdlib")):
-        return False
-    return not any(folder in file for folder in _INSTALLED)
+    return isinstance(file, str) and not any(folder in file for folder in _INSTALLED)
 
 
 def _paths(component: Component) -> Iterator[Path]:
