@@ -128,3 +128,9 @@ def test_a_simulation_leaves_a_folder_with_other_data_as_it_is(tmp_path, name):
         grnkit.simulate(genes=3, series=0, out=tmp_path)
 
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(name, "mine")]
+
+
+def test_a_list_without_scores_is_ranked_by_its_order():
+    scores = grnkit.evaluate([row[:2] for row in SIGNED], [("A", "B"), ("B", "A")], among="all")
+
+    assert scores["aupr"] == scores["average_precision"] == scores["early_precision"] == 1
