@@ -93,6 +93,7 @@ QUANTITIES = {
     "normalised": words("norm normalized normalised normcount normcounts scaled tmm"),
     "mean": words("mean avg average median"),
     "spread": words("sd se sem std cv var err error"),
+    "annotation": words("length len eff effective bp coverage cov rank pct percent"),
 }
 
 # Rows that are no genes.
@@ -143,7 +144,8 @@ SAMPLE_ANNOTATION = words(
 )
 # How a sample was handled, or what was noted of it. Replicates may differ in these.
 HARMLESS = re.compile(
-    r"lane|flowcell|operator|date|file|path|fastq|^run|run$|plate|well|index|barcode|instrument|platform"
+    r"lane|flowcell|operator|(?<!candi)date|file|path(?![ow])|fastq|run(id|accession|number)?$"
+    r"|plate(?!let)|well|index|barcode|instrument|platform"
     r"|library|note|comment|remark|description|title|colou?r|sex|gender|^age$|^rin|strand|dilution|^qc|layout"
     r"|reads|bases|bytes|spot|technic|cage|litter|^phase$|doublet|termsource|accession|protocolref|performer"
 )
@@ -233,7 +235,7 @@ def quantities_in(heading: str) -> list[str]:
 def preference(heading: str) -> int:
     """Rank a column of values: raw counts first, as they can be normalised rightly, and unknown ones last."""
     kinds = quantities_in(heading)
-    if "spread" in kinds or not kinds:
+    if "spread" in kinds or "annotation" in kinds or not kinds:
         return len(QUANTITIES)
     changed = [kind for kind in kinds if kind in ("log", "normalised")]
     return list(QUANTITIES).index((changed or kinds)[0])

@@ -5,6 +5,7 @@ import io
 import os
 import threading
 import zipfile
+from pathlib import Path
 
 import attrs
 import numpy as np
@@ -51,6 +52,12 @@ def test_a_pipe_and_standard_input(tmp_path, monkeypatch):
 
     assert_is_the_table(data)
     assert (data.regulators, data.sources) == (("JUN",), ())
+
+
+def test_old_excel():
+    pytest.importorskip("python_calamine")
+
+    assert_is_the_table(grnkit.read(Path(__file__).parent / "cases/old-excel/counts.xls"))
 
 
 def test_parquet_as_table_and_as_sheet(tmp_path):

@@ -95,6 +95,7 @@ def test_statistics_are_never_samples(saved, table, extra):
         ("{}_mean", "{}_sd"),
         ("{} (counts)", "{} (cpm)"),
         ("{}_a", "{}_zz"),
+        ("{}_expected_count", "{}_effective_length"),
     ],
 )
 def test_one_of_several_measures_is_read(saved, ours, other):
@@ -237,6 +238,7 @@ def test_fractions_and_units_in_names(with_samples, names, times):
         ({"medium": "m m m m m m", "plasmid": "p p q q r r"}, "ab cd ef"),
         ({"medium": "m m m m", "IPTG": "no no yes yes", "rep": "1 2 3 4"}, "ab cd"),
         ({"medium": "m m n n", "IPTG": "- + - +"}, "a b c d"),
+        ({"medium": "m m M m.", "pathogen": "p p q q"}, "ab cd"),
         ({"medium": "m m m m", "lacI": "0 0 1 1"}, "ab cd"),
         ({"medium": "m m m m", "virus": "p p q q", "mouse": "m1 m2 m3 m4"}, "ab cd"),
         ({"medium": "m m m m", "virus": "p p q q", "rep": "1 2 1 2"}, "ab cd"),
@@ -278,6 +280,7 @@ def test_replicates_are_alike_in_every_factor(with_sheet, columns, expected):
         {"medium": "m m m m n n n n", "virus": "p p q q p p q q", "rep": "1 2 3 4 1 2 3 4"},
         {"medium": "m m n n", "virus": "p q p q"},
         {"sample": "T1_p T1_q T2_p T2_q", "strain": "p q p q"},
+        {"sample": "p_pre q_pre p_post q_post", "strain": "p q p q"},
         {"sample": "p_d3 q_d3 p_d4 q_d4", "strain": "p q p q"},
         {"sample": "p_hot_1 p_hot_2 p_icy_1 p_icy_2", "strain": "p p p p"},
     ],
@@ -424,3 +427,30 @@ def test_spike_ins_are_no_genes(saved):
     )
 
     assert len(grnkit.read(saved(table.to_csv())).genes) == 27
+
+
+def test_whole_numbers_that_are_no_counts_are_a_question(saved):
+    path = saved(COUNTS.assign(Groesse=RNG.integers(300, 9000, 30)).to_csv())
+
+    with pytest.raises(InputError, match="give --exclude Groesse"):
+        grnkit.read(path)
+
+
+def test_a_long_table_with_a_slip_of_case_and_a_total(saved):
+    text = LOGS.rename_axis(columns="sample").stack().rename("value").to_csv()
+
+    data = grnkit.read(saved(text.replace("abc1,", "ABC1,", 1) + "Total,,99\n"))
+
+    assert data.values.tolist() == LOGS.T.to_numpy().tolist()
+
+
+def test_the_worksheet_of_values_is_found_behind_others(tmp_path):
+    pytest.importorskip("python_calamine")
+    with pd.ExcelWriter(tmp_path / "book.xlsx", engine="openpyxl") as book:
+        pd.DataFrame({"array": SAMPLES, "time": range(6), "replicate": 1}).to_excel(
+            book, sheet_name="S1", index=False
+        )
+        LOGS.iloc[:, :2].set_axis(["logFC", "padj"], axis=1).to_excel(book, sheet_name="S2")
+        COUNTS.to_excel(book, sheet_name="S3", startrow=2)
+
+    assert grnkit.read(tmp_path / "book.xlsx").values.tolist() == COUNTS.T.to_numpy().tolist()

@@ -111,11 +111,13 @@ def _hours_since_first(cells: list[str], place: str) -> dict[str, float]:
 def _first_days(days: Floats, sheet: Sheet, roles: Roles) -> Floats | float:
     """Replicates that were grown on other dates each count from their own first day."""
     run = roles.replicate or roles.series
-    if run is None or "date" not in plain(roles.day):
+    if "date" not in plain(roles.day):
         return 0.0
+    if run is None:
+        return np.nanmin(days)
     runs = pd.DataFrame({"day": days, "time": sheet.text(roles.time or "")}).groupby(sheet.labels(run))
     alike = runs["time"].first().nunique() == 1 and (runs["time"].nunique() > 1).all()
-    return runs["day"].transform("min").to_numpy() if alike else 0.0
+    return runs["day"].transform("min").to_numpy() if alike else np.nanmin(days)
 
 
 def _past_midnight(

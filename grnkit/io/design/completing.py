@@ -11,8 +11,7 @@ from grnkit.io.design.sample_names import NamedDesign, design_in, is_control, sh
 from grnkit.io.design.sheet import Sheet
 from grnkit.io.options import ReadOptions
 
-_TIME_MARK = re.compile(r"(?<![a-z\d])(t|d|h|w|ct)\d+(?![a-z\d])", re.IGNORECASE)
-_CORRECT = "If they are no replicates, add a column to the sheet that says so."
+_TIME_MARK = re.compile(r"(?<![a-z\d])t\d+(?![a-z\d])", re.IGNORECASE)
 
 
 def with_named_design(
@@ -62,17 +61,10 @@ def with_named_conditions(
     sheet: Sheet, names: Sequence[str], roles: Roles, notes: list[str]
 ) -> tuple[Sheet, Roles]:
     """A sheet of times alone must not make replicates of wt_0h and mutant_0h."""
-    state = [*roles.conditions, *filter(None, [roles.time, roles.day, roles.replicate])]
-    state += [*roles.perturbations.values(), *roles.stimuli.values()]
-    keys = sheet.groups(state)
-    design = design_in(names) if (roles.time or roles.conditions) and len(set(keys)) < len(keys) else None
-    if design is None or len(set(zip(keys, design.conditions, strict=True))) == len(set(keys)):
-        return sheet, roles
-    found = sorted(set(design.conditions) - {""})
-    if len(found) < 2:
-        return sheet, roles
-    if roles.conditions or not (all(design.times) or all(design.replicates)):
-        notes.append(f"Samples that count as replicates differ in their names ({some(found)}). {_CORRECT}")
+    keys = sheet.groups(list(filter(None, [roles.time, roles.day, roles.replicate])))
+    design = design_in(names) if len(set(keys)) < len(keys) else None
+    found = sorted(set(design.conditions) - {""}) if design else []
+    if design is None or len(found) < 2 or not (all(design.times) or all(design.replicates)):
         return sheet, roles
     notes.append(f"The sheet names no conditions, so they were read from the samples' names: {some(found)}.")
     return sheet.adding({"condition": design.conditions}), attrs.evolve(roles, conditions=["condition"])
@@ -81,24 +73,17 @@ def with_named_conditions(
 def with_times_among_replicates(
     sheet: Sheet, names: Sequence[str], roles: Roles, notes: list[str]
 ) -> tuple[Sheet, Roles]:
-    """T2_a and T3_a are two times of condition a. T1 and T2, or D2 and D3, may also be replicates."""
+    """T2_a and T3_a are two times of condition a. T1 and T2 may also be technical replicates."""
     marks = [_TIME_MARK.search(short_name(name)) for name in names] if roles.conditions else []
     found = [mark[0].upper() for mark in marks if mark]
-    if len(found) < len(names):
+    if len(found) < len(names) or {"T1", "T01"} & set(found):
         return sheet, roles
     timed = sheet.adding({"time": found})
     if not timed.splits("time", [*roles.conditions, *filter(None, [roles.replicate])]):
         return sheet, roles
-    levels = sorted(set(found), key=natural_key)
-    if all(level[0] == "T" for level in levels) and not {"T1", "T01"} & set(levels):
-        notes.append(
-            f"Times were read from the samples' names: {some(levels)}. If wrongly, give --time-column none."
-        )
-        return timed, attrs.evolve(roles, time="time")
-    notes.append(
-        f"Samples that count as replicates differ in what looks like a time: {some(levels)}. {_CORRECT}"
-    )
-    return sheet, roles
+    levels = some(sorted(set(found), key=natural_key))
+    notes.append(f"Times were read from the samples' names: {levels}. If wrongly, give --time-column none.")
+    return timed, attrs.evolve(roles, time="time")
 
 
 def with_times_out_of_conditions(sheet: Sheet, roles: Roles, notes: list[str]) -> tuple[Sheet, Roles]:

@@ -8,11 +8,14 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
+from grnkit.core import some
 from grnkit.io.design.roles import Roles
+from grnkit.io.design.sample_names import short_name, split_replicate
 from grnkit.io.design.sheet import Sheet
-from grnkit.io.headings import CONTROL, HARMLESS, UNPERTURBED, plain
+from grnkit.io.headings import CONTROL, HARMLESS, UNPERTURBED, plain, tokens
 
 MOST_REPLICATES = 12  # with more steady states to a condition, they are a population: patients, cells
+MOST_TYPED = 200  # rows of a sheet that a person wrote; more are cells
 _COUNTING = re.compile(r"(r|rep)?[1-9]", re.IGNORECASE)
 
 
@@ -99,6 +102,24 @@ def _has_controls(sheet: Sheet, heading: str) -> bool:
     return levels == {"-", "+"} or bool(
         {plain(level) for level in levels} & (UNPERTURBED - {"", "na", "nan"})
     )
+
+
+def on_names(sheet: Sheet, roles: Roles, names: Sequence[str]) -> list[str]:
+    """Point out a part of the samples' names that the sheet does not have, as in wt_pre and wt_post."""
+    if not roles.conditions or roles.pseudotime or sheet.size > MOST_TYPED:
+        return []
+    state = [heading for heading, role in roles.by_heading().items() if role not in ("replicate", "donor")]
+    parts = [tokens(split_replicate(short_name(name))[0]) for name in names]
+    for levels in zip(*parts, strict=True) if len(set(map(len, parts))) == 1 else ():
+        named = sheet.adding({"name part": levels})
+        counts = all(len(level) == 1 or level.isdecimal() for level in levels)
+        labels_replicates = roles.replicate and not named.splits("name part", [roles.replicate])
+        if not (counts or labels_replicates) and _could_be_factor(named, "name part", roles, state):
+            return [
+                f"Samples that count as replicates differ in their names: {some(sorted(set(levels)))}."
+                " If that is a time or a treatment, give it a column in the sheet."
+            ]
+    return []
 
 
 def on_pairing(sheet: Sheet, roles: Roles) -> list[str]:

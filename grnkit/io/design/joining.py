@@ -16,15 +16,13 @@ from grnkit.io.design.completing import (
     with_times_among_replicates,
     with_times_out_of_conditions,
 )
-from grnkit.io.design.factors import on_pairing, with_unnamed_conditions
+from grnkit.io.design.factors import MOST_TYPED, on_names, on_pairing, with_unnamed_conditions
 from grnkit.io.design.layouts import from_free_text, from_indicators, in_usual_layout
 from grnkit.io.design.roles import Roles, time_columns
 from grnkit.io.design.sheet import Sheet, excluded, locate_samples, mismatch
 from grnkit.io.design.times import parse_time
 from grnkit.io.options import ReadOptions
 from grnkit.io.readers.reader import Measurements, repeated
-
-_MOST_TYPED = 200  # rows of a sheet that a person wrote; more are cells
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -91,11 +89,13 @@ def join(measured: Measurements, given: Sheet | None, options: ReadOptions) -> J
         notes.append(f"Left out {counted(left, 'sample')} by --where or --exclude.")
     sheet = sheet.take(chosen)
     if not options.condition_columns:
-        are_cells = measured.annotated and given is None and size > _MOST_TYPED
+        are_cells = measured.annotated and given is None and size > MOST_TYPED
         roles = with_unnamed_conditions(sheet, roles, own, notes, only_warn=are_cells)
         notes += on_pairing(sheet, roles)
-        if telling and not roles.series:
-            sheet, roles = with_named_conditions(sheet, [titles[row] for row in chosen], roles, notes)
+        titles = [titles[row] for row in chosen]
+        if telling and roles.time and not (roles.series or roles.conditions):
+            sheet, roles = with_named_conditions(sheet, titles, roles, notes)
+        notes += on_names(sheet, roles, titles) if telling and (given or measured.titles) else []
     used = roles.by_heading()
     return Joined(
         sheet=sheet,
@@ -109,7 +109,7 @@ def join(measured: Measurements, given: Sheet | None, options: ReadOptions) -> J
 
 def _upright(given: Sheet, names: Sequence[str], notes: list[str]) -> Sheet:
     """Turn a sheet if one of its rows names the samples, and none of its columns."""
-    if given.size > _MOST_TYPED or len(given.columns) < 3:
+    if given.size > MOST_TYPED or len(given.columns) < 3:
         return given
 
     def matches(cells: Sequence[str]) -> int:

@@ -43,18 +43,19 @@ def in_usual_layout(sheet: Sheet) -> Sheet:
 
 
 def _from_sdrf(sheet: Sheet) -> Sheet:
-    """A Unit belongs to the column before it, and a Factor Value repeats one of the Characteristics."""
+    """A Unit belongs to the numbers beside it, and a Factor Value repeats one of the Characteristics."""
     factors = {plain(heading) for heading in sheet.columns if headings.FACTOR.match(heading)}
-    columns: dict[str, Any] = {}
-    previous = ""
-    for heading in sheet.columns:
-        if previous and re.match(r"unit\s*\[", heading, re.IGNORECASE):
-            pairs = zip(sheet.text(previous), sheet.text(heading), strict=True)
-            columns[previous] = [
+    columns, order = dict(sheet.columns), list(sheet.columns)
+    for at, heading in enumerate(order):
+        numeric = [
+            h for h in order[max(0, at - 1) : at + 2] if h != heading and any(map(is_number, sheet.text(h)))
+        ]
+        if numeric and re.match(r"unit\s*\[", heading, re.IGNORECASE):
+            pairs = zip(sheet.text(numeric[0]), sheet.text(heading), strict=True)
+            columns[numeric[0]] = [
                 f"{value} {unit}".strip() if is_number(value) else value for value, unit in pairs
             ]
-        else:
-            columns[heading], previous = sheet.columns[heading], heading
+            del columns[heading]
     again = [
         heading for heading in columns if plain(heading) in factors and not headings.FACTOR.match(heading)
     ]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from grnkit.core import InputError, some
 from grnkit.io import headings
-from grnkit.io.design.sheet import Sheet
+from grnkit.io.design.sheet import Sheet, spelled_alike
 from grnkit.io.headings import plain, preference, quantities_in
 from grnkit.io.limits import require_memory
 from grnkit.io.options import ReadOptions
@@ -153,7 +153,10 @@ def _spread(
     if (table[gene] == "").any():
         line = grid.lines[table.index[table[gene] == ""][0]]
         raise InputError(f"{grid.name}, line {line}: the row has a value, but no gene name.")
+    respelled = table.assign(**{gene: spelled_alike(table[gene].tolist())})
     twice = table.duplicated([gene, *keys])
+    if respelled.duplicated([gene, *keys]).sum() == twice.sum():  # in flies, letter case tells genes apart
+        table = respelled
     on_plate = "cycles" in quantities_in(measure) or any(plain(h).startswith("well") for h in table)
     if twice.any() and not on_plate:
         row = twice.idxmax()

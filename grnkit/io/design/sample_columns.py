@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 
 import attrs
 import numpy as np
+import pandas as pd
 
 from grnkit.core import Array, Bools, InputError, did_you_mean, some
 from grnkit.io import headings
@@ -19,7 +20,7 @@ _AFFIXED = re.compile(
     rf"(?P<before>(?:(?:{_MEASURE})[\W_]+)*)(?P<sample>.+?)(?P<after>(?:[\W_]+(?:{_MEASURE}))*)[\W_]*",
     re.IGNORECASE | re.DOTALL,
 )
-_FEWEST_GENES, _MOST_GENES, _MOST_SAMPLES = 8, 5000, 500  # of the tables whose values are compared
+_FEWEST_GENES, _MOST_GENES, _MOST_SAMPLES = 8, 2000, 300  # of the tables whose values are compared
 
 
 @attrs.frozen(kw_only=True)
@@ -111,7 +112,7 @@ def _repeats_samples(measure: str, best: str, measures: dict[str, dict[int, str]
     if "spread" in kinds and not best:
         ours, theirs = (np.nanmean(abs(grid.numbers[list(at)])) for at in (columns, measures[best]))
         return bool(ours < theirs / 2)
-    return again or bool({"counts", "per million", "mean", "spread"}.intersection(kinds))
+    return again or bool({"counts", "per million", "mean", "spread", "annotation"}.intersection(kinds))
 
 
 def require_alike(values: Array, names: Sequence[str], table: str) -> None:
@@ -123,7 +124,7 @@ def require_alike(values: Array, names: Sequence[str], table: str) -> None:
     fractions = np.count_nonzero(np.nan_to_num(values) % 1, axis=1)
     negatives, top = np.count_nonzero(values < 0, axis=1), np.fmax.reduce(values, axis=1)
     whole, fractional = fractions == 0, fractions > 0.8 * present
-    judged = present >= _FEWEST_GENES
+    judged, likeness = present >= _FEWEST_GENES, _likeness(values)
     for odd, usual, why in [
         (fractional, whole, "hold fractions, and the others whole numbers"),
         (whole, fractions > 0.85 * present, "hold whole numbers, and the others fractions"),
@@ -131,6 +132,7 @@ def require_alike(values: Array, names: Sequence[str], table: str) -> None:
         (fractional & (top <= 1), top > 4, "lie between 0 and 1, as p-values do"),
         (top > 1000, top < 30, "reach thousands, and the others look like logs"),
         (fractional & (top < 30), top > 1000, "look like logs or statistics, and the others reach thousands"),
+        (likeness < 0.35, likeness > 0.8, "do not rank the genes as the others do"),
     ]:
         if _stands_out(odd[judged], usual[judged]):
             suspects = np.array(names, object)[odd & judged].tolist()
@@ -139,6 +141,17 @@ def require_alike(values: Array, names: Sequence[str], table: str) -> None:
                 f"{table}: the columns {some(map(repr, suspects))} {why}. If they are not samples, give"
                 f" {option}. If they are, say what all the values are with --values."
             )
+
+
+def _likeness(values: Array) -> Array:
+    """Return each column's rank correlation with the typical one, or NaN where there are too few genes."""
+    ranks = pd.DataFrame(values.T).rank()
+    with np.errstate(all="ignore"):
+        return (
+            ranks.corrwith(ranks.median(axis=1)).to_numpy()
+            if len(ranks) >= 20
+            else np.full(len(values), np.nan)
+        )
 
 
 def _stands_out(odd: Bools, usual: Bools) -> bool:

@@ -28,7 +28,7 @@ _MARKED = [
     )
 ]
 _UNIT_NEXT = rf"(?=[ _]?(?:{SUFFIX})(?![a-z]))"
-_BROKEN_DECIMAL = re.compile(rf"(?<![\d.])(\d\d?)[_-](\d\d?){_UNIT_NEXT}", re.IGNORECASE)
+_BROKEN_DECIMAL = re.compile(rf"(?<![\d.])(\d\d?)[_ -](\d\d?){_UNIT_NEXT}", re.IGNORECASE)
 _BROKEN_AFTER_WORD = re.compile(rf"(?<![a-z])((?:{PREFIX})_?\d+)_(2?5)(?![a-z\d])", re.IGNORECASE)
 _WHOLE_TIME = re.compile(rf"(?<![\d.])(\d+){_UNIT_NEXT}", re.IGNORECASE)
 _FRACTIONS = ("5", "25", "50", "75")

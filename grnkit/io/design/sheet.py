@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -69,10 +70,10 @@ class Sheet:
         ]
 
     def labels(self, heading: str) -> list[str]:
-        """Return a column's text, with "" for NA, and one spelling for labels that differ only in case."""
-        cells = self.text(heading)
-        spelling = {cell.lower(): cell for cell in sorted(set(cells))}
-        return ["" if cell in ("NA", "NaN", "nan", "N/A") else spelling[cell.lower()] for cell in cells]
+        """Return a column's text, with "" for NA, and one spelling for each label."""
+        return [
+            "" if cell in ("NA", "NaN", "nan", "N/A") else cell for cell in spelled_alike(self.text(heading))
+        ]
 
     def numbers(self, heading: str, samples: Sequence[str], blank: float = np.nan) -> Floats:
         cells, place = self.text(heading), f"{self.name}, column {heading!r}"
@@ -133,6 +134,16 @@ class Sheet:
                 )
             matches[heading] = matches.get(heading, False) | pd.Index(cells).isin(equal)
         return np.logical_and.reduce([np.ones(self.size, bool), *matches.values()])
+
+
+def spelled_alike(cells: Sequence[str]) -> list[str]:
+    """Give one spelling to labels that differ only in letter case, width or a closing full stop."""
+    counts = Counter(cells)
+    key = {cell: unicodedata.normalize("NFKC", cell).lower().removesuffix(".") for cell in counts}
+    spelling = {
+        key[cell]: cell for cell in sorted(counts, key=lambda cell: (counts[cell], cell))
+    }  # the commonest
+    return [spelling[key[cell]] for cell in cells]
 
 
 def _same(cell: str, value: str) -> bool:

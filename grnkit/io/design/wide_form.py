@@ -1,7 +1,9 @@
 """Understand a table: which way round it is, and which of its rows and columns are genes and samples."""
 
+import re
 import shlex
 
+import attrs
 import numpy as np
 
 from grnkit.core import InputError, some
@@ -19,11 +21,26 @@ from grnkit.io.tables.numbers import MISSING, evident_mark, is_number, parse_num
 
 
 def from_grid(grid: Grid, options: ReadOptions, clues: Clues) -> Measurements:
+    grid = _without_totals(grid)
     measured = from_long_form(grid, options, has_sheet=clues.sheet is not None)
     measured = measured or _from_wide_form(grid, options, clues)
     measured.name, measured.scale = grid.name, grid.scale
     measured.notes[:0] = grid.notes
     return measured
+
+
+def _without_totals(grid: Grid) -> Grid:
+    last = [cells[-1] for _, cells in grid.text if cells[-1]]
+    if len(last) != 1 or len(grid.lines) < 2 or not sums_up(last)[0]:
+        return grid
+    return attrs.evolve(
+        grid,
+        numbers=grid.numbers[:, :-1],
+        text=[(heading, cells[:-1]) for heading, cells in grid.text],
+        lines=grid.lines[:-1],
+        maybe_names=grid.maybe_names and grid.maybe_names[:-1],
+        notes=(*grid.notes, f"The last row, {last[0]}, sums up the table and was left out."),
+    )
 
 
 def _from_wide_form(grid: Grid, options: ReadOptions, clues: Clues) -> Measurements:
@@ -117,7 +134,7 @@ def _has_header(grid: Grid, clues: Clues) -> bool:
         return True
     if any(set(cells) <= set(names) for names in clues.sample_names()):
         return True
-    if len(cells) < len(grid.headings) or any(headings.GENE_NAMES.fullmatch(h) for h, _ in grid.text):
+    if len(cells) < len(grid.headings) or any(_is_like(h, names) for h, names in grid.text):
         return False
     if (
         all(map(str.isdecimal, cells))
@@ -130,6 +147,12 @@ def _has_header(grid: Grid, clues: Clues) -> bool:
     starts = np.count_nonzero(numbers == numbers.min())
     planned = len(numbers) >= 3 and np.count_nonzero(np.diff(numbers) < 0) < starts
     return bool(planned and (numbers[0] == 0 or not (numbers * 4 % 1).any()) and design_in(cells))
+
+
+def _is_like(cell: str, names: list[str]) -> bool:
+    """Whether a cell is built like the names below it, as Gene0 is like Gene1."""
+    shapes = [re.sub(r"\d+", "0", name) for name in [cell, *names[:3]]]
+    return len(set(shapes[:3])) == 1 or bool(headings.GENE_NAMES.fullmatch(cell))
 
 
 def _without_header(grid: Grid, side: Side | None, clues: Clues) -> Grid:
@@ -245,11 +268,6 @@ def _genes_in_columns(grid: Grid) -> Measurements:
         h: "sample" for h, cells in grid.text if cells is samples
     }
     measured.numbered = bool(samples and are_serial_numbers(samples))
-    label = samples or next((cells for _, cells in grid.text), None)
-    if label and sums_up(label[-1:])[0]:
-        measured.notes.append(f"A summary row, not a sample: {label[-1]}.")
-        measured.values, measured.samples = measured.values[:-1], samples and samples[:-1]
-        measured.columns = {heading: cells[:-1] for heading, cells in measured.columns.items()}
     if measured.samples and not all(measured.samples):
         line = grid.lines[measured.samples.index("")]
         raise InputError(f"{grid.name}, line {line}: the row has values, but no sample name.")

@@ -97,8 +97,9 @@ def _parsed(file: Path, options: ReadOptions) -> Grid:
     table = find_table(file)
     if table.header[0] == "N_unmapped":
         table = table.with_header(["gene", "unstranded", "forward", "reverse"])
-    elif is_number(table.header[-1]):
-        table = table.with_header([*["gene", "symbol", "description"][: len(table.header) - 1], "value"])
+    elif len(first := list(filter(None, table.header))) > 1 and is_number(first[-1]):
+        names = ["gene", "symbol", "description"][: table.header.index(first[-1], 1)]
+        table = table.with_header([*names, "value", *[""] * (len(table.header) - len(names) - 1)])
     grid = Grid.read(table, options.decimal)
     grid = grid.with_first_as_names() if grid.maybe_names and not grid.text else grid
     if not grid.text:

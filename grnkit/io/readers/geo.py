@@ -60,7 +60,7 @@ def _facts_above(comments: Sequence[str], separator: str, samples: list[str]) ->
     accessions = next((row[1:] for row in rows if row[0].lower() == "!sample_geo_accession"), samples)
     for key, *cells in rows:
         for sample, cell in zip(accessions, cells, strict=False):
-            _add_line(facts[sample], key, cell)
+            _add_line(facts[sample.strip()], key, cell)
     subset: dict[str, str] = {}
     for line in [*comments, "^"]:
         key, value = _key_value(line)

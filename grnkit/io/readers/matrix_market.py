@@ -25,7 +25,14 @@ def recognises(path: Path) -> bool:
 
 
 def _matrices(folder: Path) -> list[Path]:
-    return sorted(file for file in folder.iterdir() if _MATRIX.fullmatch(file.name) and file.name[0] != ".")
+    """Cell Ranger puts its matrix a folder down, beside a raw one that holds the empty droplets too."""
+    for pattern in ("*", "filtered*/*", "*/*"):
+        found = [
+            file for file in folder.glob(pattern) if _MATRIX.fullmatch(file.name) and file.name[0] != "."
+        ]
+        if found:
+            return sorted(found)
+    return []
 
 
 def read(path: Path, options: ReadOptions) -> Measurements:
@@ -35,7 +42,9 @@ def read(path: Path, options: ReadOptions) -> Measurements:
     if path.is_dir():
         matrices = _matrices(path)
         if len(matrices) != 1:
-            raise InputError(f"{path} holds {some(file.name for file in matrices)}. Give --data one of them.")
+            raise InputError(
+                f"{path} holds {some(file.relative_to(path) for file in matrices)}. Give --data one of them."
+            )
         path = matrices[0]
     gene_file, cell_file = _beside(path, _GENES), _beside(path, _CELLS)
     if gene_file is None:

@@ -228,9 +228,9 @@ def _data_rows(table: TextTable, frame: pd.DataFrame) -> tuple[Bools, tuple[str,
     lines = set(frame.index[doubtful])
     for line, row in table.rows(lines) if lines else ():
         filled = [cell for cell in row if cell]
-        # A gene's name may begin with #, but no remark is followed by a number in every column.
-        has_values = len(row) > last_number > 0 and is_number(row[last_number]) and row[0][1:2].strip()
-        is_remark = filled and filled[0].startswith(("#", "!")) and not has_values
+        # A gene's name may begin with #, but no remark is followed by a whole row of values.
+        has_values = len(row) > last_number > 0 and any(map(is_number, row[1:])) and row[0][1:2].strip()
+        is_remark = filled and filled[0].startswith(("#", "!", "```")) and not has_values
         if not filled or is_remark or row in (table.header, table.header[1:]):
             kept[line] = False
         elif (

@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from datetime import timedelta
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,7 +24,7 @@ from charset_normalizer import from_bytes
 from xopen import xopen
 
 from grnkit.core import InputError, did_you_mean
-from grnkit.io.headings import WORKSHEET_TITLES
+from grnkit.io.headings import WORKSHEET_TITLES, describes_genes, describes_samples
 from grnkit.io.limits import BYTES_PER_VALUE, MAX_LINE, require_memory
 from grnkit.io.tables.numbers import as_cell, is_number
 
@@ -33,6 +34,7 @@ _OTHER_PROGRAMS = (".numbers", ".rds", ".rda", ".rdata", ".mat", ".loom", ".h5",
 _DAMAGED = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel saves
 _ENCODING_SAMPLE = 1 << 24  # bytes
+_BYTES_PER_CELL = 120  # of a worksheet, as Python objects and then as text
 _NOT_ASCII = bytes(range(128, 256))
 HDF5, _PARQUET, _ZIP, _OLD_EXCEL = b"\x89HDF", b"PAR1\x15", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -202,7 +204,10 @@ def _worksheet_text(path: Path, role: str, worksheet: str | None) -> tuple[str, 
                 titles, key=lambda title: _unfitness(title, load(title).to_python(nrows=60), role)
             )
         chosen = worksheet or titles[0]
-        rows = load(chosen).to_python(skip_empty_area=False, preserve_errors=True)
+        sheet = load(chosen)
+        cells = sheet.total_height * sheet.total_width
+        require_memory(_BYTES_PER_CELL * cells, f"{path}, worksheet {chosen!r},", "Save it as .csv.")
+        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     text = io.StringIO()
     csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL).writerows(
         map(_worksheet_cell, row) for row in rows
@@ -217,10 +222,14 @@ def _unfitness(title: str, rows: list[list[Any]], role: str) -> tuple[bool, ...]
     """Prefer a worksheet whose title names the role, then one whose title names no other, then a wide one."""
     named = [what for what, pattern in WORKSHEET_TITLES.items() if pattern.search(title)]
     wide = sum(len(row) - row.count("") > 1 for row in rows) >= 2
-    numbers = [sum(is_number(as_cell(cell)) for cell in row[:20]) for row in rows]
-    filled = sum(len(row[:20]) - row[:20].count("") for row in rows)
+    # Numbers under a heading such as time or padj are no expression values.
+    columns = [[as_cell(cell) for cell in column] for column in islice(zip(*rows, strict=True), 50)]
+    known = [
+        any(describes_samples(cell) or describes_genes(cell) for cell in column[:4]) for column in columns
+    ]
+    numbers = [sum(map(is_number, column)) for column, skip in zip(columns, known, strict=True) if not skip]
     no_values = role == "data" and sum(count > 1 for count in numbers) < 2
-    mostly_text = role == "data" and sum(numbers) < filled / 2
+    mostly_text = role == "data" and sum(numbers) < sum(len(c) - c.count("") for c in columns) / 4
     return no_values, role not in named, bool(named), mostly_text, not wide
 
 

@@ -18,7 +18,7 @@ from grnkit.io.limits import MAX_SAMPLES
 from grnkit.io.tables.numbers import is_number
 from grnkit.io.tables.opening import Opener, is_workbook, lines_of, name_of, open_bytes, opener
 
-_COMMENT = ("#", "!", "^", '"#', '"!')
+_COMMENT = ("#", "```", "!", "^", '"#', '"!')
 _HEAD_LINES, _HEAD_CHARACTERS, _FEWEST_HEAD_LINES = 100, 100_000, 12
 _ESCAPED_FORMULA = re.compile(r"'(?='*[=+\-@])")
 
@@ -134,7 +134,7 @@ class TextTable:
             frame[position] = cleaned[codes]
             filled |= (cleaned != "")[codes]
             if position == 0:
-                comment = cleaned.str.startswith("#")[codes]
+                comment = cleaned.str.startswith(("#", "```"))[codes]
         return frame[filled & ~comment] if len(frame) else frame
 
     def rows(self, wanted: Container[int] | None = None) -> Iterator[tuple[int, list[str]]]:
