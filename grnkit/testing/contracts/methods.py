@@ -2,7 +2,7 @@
 
 from functools import cache
 from types import MappingProxyType
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from grnkit.core import (
     NOT_IN_KEY,
+    Component,
     Dataset,
     Floats,
     InputError,
@@ -43,7 +44,7 @@ from grnkit.testing.variants import host_of, installed, variants
 
 
 class MethodContract(MatrixContract[Any]):
-    interface = Method
+    interface: ClassVar[type[Component]] = Method
     arguments = DATA_AND_SEED
     effort = 0.4
 
