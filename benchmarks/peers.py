@@ -1,7 +1,7 @@
 """Whole processes against other tools, on one core, with accuracy beside each time.
 
     python -m venv peers && peers/bin/pip install pandas scenic-rs rustscenic portia-grn
-    python benchmarks/peers.py peers/bin/python DATA [size100_1] [dream4] [bsubtilis] [cells]
+    python benchmarks/peers.py peers/bin/python DATA [size100_1] [forests] [dream4] [bsubtilis] [cells]
 
 DATA holds dream4/ and real/bsubtilis/. Both sides read the same table and write an edge list.
 """
@@ -21,6 +21,8 @@ from grnkit.core import Dataset, dense
 TREES = "--set=method.regressor.trees="
 # `grnboost2` stops and scales much as scenic-rs does; with these it does as arboreto and rustscenic do.
 LIKE_ARBORETO = (
+    "--set=method.regressor.features=0.1",
+    "--set=method.regressor.subsample=0.9",
     "--set=method.regressor.paired=false",
     "--set=method.regressor.patience=25",
     "--set=method.regressor.tolerance=0",
@@ -59,9 +61,6 @@ class Comparison:
     def aupr(self, edges: Path) -> float:
         return grnkit.evaluate(edges, self.gold)["aupr"]
 
-    def forests(self, trees: int) -> None:
-        self.compare(("scenic-rs.genie3", f"n_estimators={trees}"), ("genie3", f"{TREES}{trees}"))
-
     def boosting(self, most_trees: int) -> None:
         limit, ours = f"n_estimators={most_trees}", ("grnboost2", f"{TREES}{most_trees}")
         self.compare(("rustscenic", limit), (*ours, *LIKE_ARBORETO))
@@ -72,9 +71,18 @@ def size100_1(data: Path, folder: Path, peer_python: Path) -> None:
     source = data / "dream4/size100_1"
     comparison = Comparison("size100_1", folder, data / "dream4/gold/size100_1.tsv", peer_python)
     comparison.write(grnkit.read(source))
-    comparison.forests(1000)
     comparison.boosting(5000)
     comparison.compare(("portia-grn",), ("default",), source)
+
+
+def forests(data: Path, folder: Path, peer_python: Path) -> None:
+    for name, trees, gold in (
+        ("dream4/size100_1", 1000, "dream4/gold/size100_1.tsv"),
+        ("real/bsubtilis", 20, "real/bsubtilis/gold.tsv"),
+    ):
+        comparison = Comparison(name, folder, data / gold, peer_python)
+        comparison.write(grnkit.read(data / name))
+        comparison.compare(("scenic-rs.genie3", f"n_estimators={trees}"), ("genie3", f"{TREES}{trees}"))
 
 
 def dream4(data: Path, folder: Path, peer_python: Path) -> None:
@@ -88,7 +96,6 @@ def bsubtilis(data: Path, folder: Path, peer_python: Path) -> None:
     source = data / "real/bsubtilis"
     comparison = Comparison("bsubtilis", folder, source / "gold.tsv", peer_python)
     comparison.write(grnkit.read(source))
-    comparison.forests(20)
     comparison.boosting(5000)
 
 
@@ -101,7 +108,7 @@ def cells(data: Path, folder: Path, peer_python: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (size100_1, dream4, bsubtilis, cells)}
+    parts = {part.__name__: part for part in (size100_1, forests, dream4, bsubtilis, cells)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("peer_python", type=Path)
     parser.add_argument("data", type=Path)

@@ -1,4 +1,4 @@
-"""`grnboost2` on 40,000 sparse cells and 500 regulators, against a scikit-learn loop.
+"""`grnboost2` on 40,000 sparse cells and 500 regulators, against a scikit-learn loop with arboreto's settings.
 
 python benchmarks/sparse_boosting.py [TARGETS]
 """
@@ -11,12 +11,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import shapes
 from measuring import GRNKIT, measure, report
+from peers import LIKE_ARBORETO
 from sklearn.ensemble import GradientBoostingRegressor
 
 import grnkit
 from grnkit.core import Run
 
-SAMPLE = 20  # targets that scikit-learn is timed on
+SAMPLE = 5  # targets that scikit-learn is timed on
 
 
 def stops(tree: int, model: GradientBoostingRegressor, _: object) -> bool:
@@ -25,9 +26,10 @@ def stops(tree: int, model: GradientBoostingRegressor, _: object) -> bool:
 
 def main(folder: Path, targets: int) -> None:
     options = shapes.cells(folder, int(time.time()), 40_000, targets)
-    ours = measure(*GRNKIT, "run", "grnboost2", *options, "--workers", 1, "-o", folder / "out")
-    aupr = grnkit.evaluate(folder / "out", folder / "gold.tsv")["aupr"]
-    report(f"grnboost2, {targets:,} targets", f"{ours}  AUPR {aupr:.3f}")
+    for name, settings in (("grnboost2", ()), ("with arboreto's settings", LIKE_ARBORETO)):
+        ours = measure(*GRNKIT, "run", "grnboost2", *options, *settings, "--workers", 1, "-o", folder / "out")
+        aupr = grnkit.evaluate(folder / "out", folder / "gold.tsv")["aupr"]
+        report(f"{name}, {targets:,} targets", f"{ours}  AUPR {aupr:.3f}")
     problems = grnkit.recipe("grnboost2").method.model.problems(grnkit.Result(folder / "out").data, Run())
     inputs, started = problems.inputs.values.astype(np.float32), time.process_time()
     for target in range(SAMPLE):
