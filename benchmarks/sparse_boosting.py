@@ -1,4 +1,4 @@
-"""`grnboost2` on 40,000 sparse cells and 500 regulators, against a scikit-learn loop with arboreto's settings.
+"""`grnboost2` on 40,000 sparse cells and 500 regulators, against a scikit-learn loop like arboreto's.
 
 python benchmarks/sparse_boosting.py [TARGETS]
 """
