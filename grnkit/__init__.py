@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from grnkit.api.recipes import recipe as recipe
     from grnkit.api.scoring import evaluate as evaluate
     from grnkit.api.simulation import simulate as simulate
+    from grnkit.api.single_cell import annotate as annotate
+    from grnkit.api.single_cell import infer_groups as infer_groups
     from grnkit.core import Cache as Cache
     from grnkit.core import ComponentError as ComponentError
     from grnkit.core import Dataset as Dataset
@@ -51,6 +53,8 @@ _HOMES = {
     "predict": "analysis.prediction",
     "suggest": "analysis.suggestion",
     "compare": "analysis.comparison",
+    "annotate": "api.single_cell",
+    "infer_groups": "api.single_cell",
     "simulate": "api.simulation",
     "benchmark": "api.benchmarking",
     "Result": "io.results.result",
