@@ -39,14 +39,13 @@ def test_its_tutorial_runs(release, tmp_path):
         assert (tmp_path / name).stat().st_size
 
 
-def test_its_example_recipes_mean_what_they_did(release):
+def test_its_example_recipes_run(release, data):
     examples = sorted(release.glob("examples/recipes/*.toml"))
 
     assert len(examples) == 12
     for path in examples:
-        assert (
-            grnkit.recipe(path).method == grnkit.recipe(ROOT / "tests/io/stored/recipes1" / path.name).method
-        )
+        network = grnkit.infer(data, cheaper(grnkit.recipe(path)), workers=1)
+        assert network.edges().score.nunique() > 1, path.name
 
 
 def test_its_example_plugin_passes_its_own_tests(release, tmp_path, monkeypatch):
