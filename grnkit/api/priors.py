@@ -12,10 +12,11 @@ from grnkit.genome.annotation import read_annotation
 from grnkit.genome.priors import from_binding, from_motifs
 from grnkit.genome.regions import find_promoters, usual_distance
 from grnkit.io.tables.opening import on_disk
-from grnkit.io.writing import protecting, write_table
+from grnkit.io.writing import protecting, write_tables
 
 type File = str | Path
 _LONGEST_REACH = 1_000_000
+_EDGES_AT_ONCE = 200_000
 
 
 def prior(
@@ -109,7 +110,8 @@ def prior(
             *(path for paths in bound.values() for path in paths),
         ]
         with protecting(*filter(None, inputs)):
-            write_table(table, out)
+            starts = range(0, len(table), _EDGES_AT_ONCE)
+            write_tables((table.iloc[start : start + _EDGES_AT_ONCE] for start in starts), out)
     return table
 
 

@@ -17,7 +17,8 @@ from grnkit.genome.regions import Promoters, link_peaks, open_pieces, read_peaks
 from grnkit.genome.sequence import read_regions
 
 _USUAL_LENGTH = 1000  # bases; a shorter promoter has fewer places for a site, and gets no credit for that
-_LEAST_RATIO = 1.5
+_LEAST_RATIO = 1.5  # on yeast this keeps 8% of all pairs, and 59% of the known edges
+_MOST_TARGETS = 3000  # of one motif; a vague one would match a large part of any genome
 _SAME_MOTIF = 0.8  # cosine
 _NAMES_IN_LABEL = 3
 
@@ -86,6 +87,7 @@ def from_motifs(
     for regulator, rows in owned.items():
         ratio = ratios[rows].mean(axis=0)
         weights[regulator] = np.where(ratio >= _LEAST_RATIO, np.log2(1 + ratio), 0)
+        weights[regulator][np.argsort(-ratio, kind="stable")[_MOST_TARGETS:]] = 0
     groups = _groups(matched, owned, genes)
     where = f"peaks on promoters or within {distance:,} bases of a gene's start" if peaks else "promoters"
     notes = [

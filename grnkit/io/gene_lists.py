@@ -41,9 +41,7 @@ class GeneList:
         if not isinstance(source, str) and isinstance(source, Iterable) and not hasattr(source, "columns"):
             return cls(f"the {role}", [[str(gene).strip() for gene in source]])
         table = TextTable.find(source, role)
-        if len(table.header) >= 15 and any(
-            re.fullmatch(r"GO:\d{7}", "".join(row[4:5])) for row in [table.header, *table.head]
-        ):
+        if _is_gaf(table):
             factors = _annotated_genes(table, only_factors=role == "regulators")
             return cls(table.name, [list(factors)], factors, "annotated")
         if re.search(r"\.(gmt|sif)\b", table.name.lower()):
@@ -51,12 +49,10 @@ class GeneList:
             return cls(table.name, [list(getattr(edges, role))], edges.aliases)
         cells = table.cells(with_first_row=True)
         for at, heading in enumerate(table.header):
-            # The list of Lambert et al. also holds the genes that it rules out.
             flags = cells[at].str.lower()
-            if (
-                _IS_FACTOR.fullmatch(plain(heading))
-                and flags.iloc[1:].isin([*YES, *NO, "0", "1"]).mean() > 0.5
-            ):
+            is_flag = flags.iloc[1:].isin([*YES, *NO, "0", "1"]).mean() > 0.5
+            # The list of Lambert et al. also holds the genes that it rules out.
+            if is_flag and _IS_FACTOR.fullmatch(plain(heading)):
                 cells = cells[~flags.isin([*NO, "0"])].drop(columns=at)
         rows = cells.to_numpy()
         return cls(table.name, (rows if len(rows) == 1 else rows.T).tolist())
@@ -94,18 +90,15 @@ class GeneList:
         if len(self.columns) < 2:
             return next(iter(self.columns), [])
         header, end = [column[0] for column in self.columns], role.removesuffix("s")
-        if genes.count(header[1:]) > len(header[1:]) / 2 and holds_values(self.columns[-1][1:100]):
-            row_end = getattr(
-                name_column(header[0]), "end", ""
-            )  # a matrix, with targets in rows if it does not say
-            return self.columns[0] if (row_end == "regulator") == (end == "regulator") else header[1:]
+        named_ends = [column.end if column else "" for column in map(name_column, header)]
+        is_matrix = genes.count(header[1:]) > len(header[1:]) / 2 and holds_values(self.columns[1][1:1000])
+        if is_matrix:
+            in_rows = "regulator" if named_ends[0] == "regulator" else "target"
+            return self.columns[0] if end == in_rows else header[1:]
         ends = Ends.named(header)
-        wanted, unwanted = (
-            (ends.regulator, ends.target) if end == "regulator" else (ends.target, ends.regulator)
-        )
-        excluded = [
-            at for at in unwanted if wanted and getattr(name_column(header[at]), "end", "") != "either"
-        ]
+        wanted = ends.regulator if end == "regulator" else ends.target
+        other_end = "target" if end == "regulator" else "regulator"
+        excluded = [at for at, named in enumerate(named_ends) if wanted and named == other_end]
         counts = {at: genes.count(column) for at, column in enumerate(self.columns) if at not in excluded}
         best = max(counts, key=counts.__getitem__)
         linked = [at for at in counts if at == best or (counts[at] and self._links_genes(at, best, genes))]
@@ -123,6 +116,11 @@ class GeneList:
 def _is_heading(cell: str) -> bool:
     column = name_column(cell)
     return plain(cell) in headings.NAMING | {"x"} or (column is not None and not cell[-1].isdigit())
+
+
+def _is_gaf(table: TextTable) -> bool:
+    rows = [table.header, *table.head]
+    return any(len(row) >= 15 and re.fullmatch(r"GO:\d{7}", row[4]) for row in rows)
 
 
 def _annotated_genes(table: TextTable, *, only_factors: bool) -> dict[str, list[str]]:

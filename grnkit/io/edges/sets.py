@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from grnkit.core import InputError
-from grnkit.io.edges.columns import IsGene, is_value
+from grnkit.io.edges.columns import IsGene, has_edge_headings, is_value
 from grnkit.io.edges.headings import name_column, sign_of
 from grnkit.io.edges.listed import Listed
 from grnkit.io.tables.numbers import MISSING
@@ -46,11 +46,8 @@ def layout_of_sets(table: TextTable, is_gene: IsGene) -> str | None:
         return "type"
     # With no data to say what is a gene, lines of unequal length must do.
     may_be_genes = not any(map(is_gene, seconds)) and not any(" " in cell for cell in later)
-    return (
-        "targets"
-        if genes_follow or (ragged and may_be_genes and not any(map(name_column, rows[0])))
-        else None
-    )
+    headed = any(map(name_column, rows[0]))
+    return "targets" if genes_follow or (ragged and may_be_genes and not headed) else None
 
 
 def _trimmed(row: list[str]) -> list[str]:
@@ -63,7 +60,7 @@ def read_sets(table: TextTable, layout: str) -> Listed:
         rows = [row[0].split() for row in rows]
     skipped = 1 if layout == "targets" else 2
     rows = [row for row in rows if len(row) > skipped]
-    if rows and name_column(rows[0][0]) and getattr(name_column(rows[0][skipped]), "rank", 99) < 50:
+    if rows and has_edge_headings(rows[0][: skipped + 1]) and not rows[0][0][-1].isdigit():
         rows = rows[1:]  # a header
     if not rows:
         raise InputError(f"{table.name} lists no edges.")
