@@ -61,6 +61,7 @@ from grnkit.plugins.smoothers.local_linear import LocalLinear
 from grnkit.plugins.smoothers.spline import Spline
 from grnkit.plugins.smoothers.whittaker import Whittaker
 from grnkit.plugins.transforms.batches import AdjustBatches
+from grnkit.plugins.transforms.cell_types import FindCellTypes
 from grnkit.plugins.transforms.fade_stimuli import FadeStimuli
 from grnkit.plugins.transforms.filters import LevelFilter, VarianceFilter
 from grnkit.plugins.transforms.logarithm import Logarithm
@@ -90,6 +91,7 @@ __all__ = [
     "ExtraTrees",
     "FadeStimuli",
     "FalseDiscovery",
+    "FindCellTypes",
     "FiniteDifference",
     "Fixed",
     "Gate",

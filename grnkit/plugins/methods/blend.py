@@ -7,7 +7,7 @@ from grnkit.core import Array, Dataset, InputError, Ints, Method, Network, Run, 
 from grnkit.plugins.methods.evidence import scattered, with_description
 from grnkit.plugins.methods.probabilities import probabilities
 
-_SUFFICIENT = 0.3
+_SUFFICIENT = 0.2
 _LEAST_FALLBACK = 1e-5  # enough to rank the edges that `method` gives no probability
 
 
@@ -17,9 +17,9 @@ class Blend(Method):
 
     With t_n the `trust` in target n's edges, from 0 to 1, and T the greatest of them, an edge gets
 
-        t_n x its probability from `method` + max(1 - T / .3, 0) x that from `fallback`.
+        t_n x its probability from `method` + max(1 - T / .2, 0) x that from `fallback`.
 
-    From a trust of .3 on, `method` ranks edges better alone, though its probabilities are too high.
+    From a trust of .2 on, `method` ranks edges better alone, though its probabilities are too high.
     Where `method` works for the data but fails for one target, neither is believed for that target.
     Signs, the fitted model and the facts about targets are those of `method` alone.
     """
@@ -48,12 +48,16 @@ class Blend(Method):
         scores = _aligned(second.scores, second, first, max(1 - weight / _SUFFICIENT, _LEAST_FALLBACK))
         scores[own.regulator, own.target] += own.values * np.minimum(trust, weight)[own.target]
         more = {name: _aligned(values, second, first) for name, values in second.edge_facts.items()}
-        inner = {**second.facts.get("methods", {}), **first.facts.get("methods", {})}
+        inner = {**first.facts.get("methods", {}), **second.facts.get("methods", {})}
         description = (
             f"The two probabilities were averaged, with a weight of {trust.max():.0%} for the model,"
             " set by how much of its evidence remained when each target's most correlated genes competed"
             " with its regulators."
         )
+        if not trust.any():
+            description = (
+                "The kinetic model's edges explained no more than other correlated genes did, so it had no weight."
+            )
         notes = (*first.notes, *second.notes)
         known = {**second.facts, **first.facts, "methods": inner, "trust": round(float(trust.max()), 3)}
         second = attrs.evolve(second, scores=np.broadcast_to(0.0, second.scores.shape), edge_facts={})

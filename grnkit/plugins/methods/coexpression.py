@@ -1,29 +1,79 @@
+from typing import NamedTuple
+
 import attrs
 import numpy as np
 from attrs.validators import ge, le
 
-from grnkit.core import Array, Arrays, Block, Dataset, Method, Network, Run, Task
-from grnkit.plugins.methods.evidence import CORRELATION
-from grnkit.plugins.methods.profiles import Profiles, edge_probabilities, some_genes
+from grnkit.core import (
+    NOT_IN_KEY,
+    Array,
+    Arrays,
+    Block,
+    Dataset,
+    Floats,
+    Ints,
+    Matrix,
+    Method,
+    Network,
+    Run,
+    Task,
+    positions,
+    spread_out,
+)
+from grnkit.plugins.methods.evidence import CORRELATION, score_type, with_description
+from grnkit.plugins.methods.odds import even_rate, prior_log_odds
+from grnkit.plugins.methods.profiles import Profiles, unit_rows
+
+_NEIGHBOURS = 20  # genes that help to read a regulator's profile
+_ENOUGH_REGULATORS = 45  # at this many, a target's own scale counts as much as the one that all share
+_TYPICAL_TARGETS = 300  # from which that shared scale is taken
+_FREEDOM, _EDGE_WIDTH = 10, 3  # z follows Student's t, this many times as wide for an edge as for none
+_NEGATIVE = 0.8  # the factor on a negative correlation, which is less often a direct link
+_STRONG = 4  # a correlation of this many times the typical one puts a gene in a regulator's module
+# The log odds of a regulator's edges: per standard deviation of its rank by level and by spread, and per
+# log size of its module.
+_PER_LEVEL, _PER_SPREAD, _PER_MODULE = 0.65, 0.25, -0.45
+# An edge is likely only if its correlation survives the removal of the leading factors: it goes from not at
+# all to fully between these multiples of the typical correlation. Otherwise it stays under even odds.
+_SURVIVAL = (2, 4)
+_DOUBTFUL, _KEPT_ABOVE_DOUBT = 0.3, 0.25
+_BLOCK_EDGES = 1_000_000
 
 
 @attrs.frozen(kw_only=True)
 class Coexpression(Method):
     """Score an edge by correlation beyond what global factors, such as growth or stress, give to any pair.
 
-    Samples are decorrelated first: each principal component of all genes is divided by its spread to the
-    power `flatten`, so 0 is plain correlation. A target's correlations are then divided by their own root
-    mean square, since few of its candidates are real. A heavy-tailed likelihood ratio makes the result z a
-    probability: Student's t with 10 degrees of freedom, 3 times as wide for an edge as for none.
-    Time is ignored. Of over 2,000 samples, 2,000 are used.
+    Each principal component of all genes is divided by its spread to the power `flatten`, so 0 is plain
+    correlation. A regulator's profile is averaged with those of its closest genes, other than the target.
+    A target's correlations are then divided by their own root mean square, since few of its candidates are
+    real, and a heavy-tailed likelihood ratio makes the result a probability.
+
+    Abundant and variable regulators start with better odds. One that varies with a large module starts with
+    worse, since it is more often a member of the module than its cause.
+    An edge that the ten leading components explain, as a batch or a rhythm would, stays under even odds.
+    Time is ignored, and cells are compared within their type. It gives no signs, because a repressor's RNA
+    often rises with its targets; the column `correlation` has the direction of the plain correlation.
     """
 
     name = "coexpression"
 
-    flatten: float = attrs.field(default=0.6, validator=[ge(0), le(1)])
+    flatten: float = attrs.field(default=0.85, validator=[ge(0), le(1)])
 
     def infer(self, data: Dataset, run: Run) -> Network:
-        result = run.per_target(_Correlate(self.flatten), data)
+        profiles = Profiles.of(data)
+        flat, regulators = profiles.flattened(self.flatten), positions(data.regulators, data.genes)
+        typical = _typical_correlation(flat, regulators)
+        as_targets = attrs.evolve(data, targets=data.regulators)
+        modules = run.per_target(_FindModules(self.flatten, flat, regulators, typical), as_targets)
+        log_odds = _regulator_log_odds(profiles, regulators, modules["size"])
+        shared = _Regulators.of(profiles, flat, regulators, modules, log_odds, typical)
+        result = run.per_target(_Correlate(self.flatten, shared, positions(data.targets, data.genes)), data)
+        description = (
+            "Co-expression was measured by correlation, after damping the leading principal components"
+            f"{' within each cell type' if len(set(data.samples.cell_type)) > 1 else ''}, and was judged"
+            " against that of the target's other candidate regulators."
+        )
         return Network(
             regulators=data.regulators,
             targets=data.targets,
@@ -31,26 +81,142 @@ class Coexpression(Method):
             meaning="probability",
             edge_facts={"correlation": result["correlation"].T},
             edge_labels={"correlation": CORRELATION},
+            facts=with_description({}, self, description),
         )
 
 
-@attrs.frozen
+def _typical_correlation(vectors: Array, regulators: Ints) -> float:
+    """Return the root mean square of the correlations between regulators and other genes."""
+    some = spread_out(len(vectors), _TYPICAL_TARGETS)
+    correlations = (vectors[some] @ vectors[regulators].T)[some[:, None] != regulators]
+    return float(np.sqrt(np.mean(correlations**2))) + 1e-6
+
+
+def _regulator_log_odds(profiles: Profiles, regulators: Ints, module_sizes: Array) -> Floats:
+    """Levels count only where genes differ in them more than they vary, as ratios to a control do not."""
+    log_odds = prior_log_odds(even_rate(len(regulators))) + _PER_MODULE * np.log1p(module_sizes)
+    log_odds += _PER_SPREAD * _normal_scores(profiles.spread[regulators])
+    if profiles.mean.std() > np.median(profiles.spread):
+        log_odds += _PER_LEVEL * _normal_scores(profiles.mean[regulators])
+    return log_odds
+
+
+def _normal_scores(values: Floats) -> Floats:
+    """Replace values by the normal quantiles of their ranks. Values that differ only by rounding tie."""
+    from scipy.special import ndtri
+
+    rounded = np.round(values / (abs(values).max() + 1e-30), 5)
+    ordered = np.sort(rounded)
+    ranks = (ordered.searchsorted(rounded, "left") + ordered.searchsorted(rounded, "right") + 1) / 2
+    return ndtri(ranks / (len(values) + 1))
+
+
+@attrs.frozen(eq=False)
+class _FindModules(Task):
+    """For each regulator, find its closest genes and their weights, and count the genes that are close."""
+
+    label = "Finding co-expressed genes"
+
+    flatten: float  # with the data, it determines the rest
+    flat: Array = attrs.field(metadata=NOT_IN_KEY)
+    regulators: Ints = attrs.field(metadata=NOT_IN_KEY)
+    typical: float = attrs.field(metadata=NOT_IN_KEY)
+
+    def block_size(self, data: Dataset) -> int:
+        return max(_BLOCK_EDGES // len(data.genes), 1)
+
+    def prepare(self, data: Dataset, run: Run) -> None:
+        """The task holds all that it needs."""
+
+    def solve(self, shared: None, block: Block) -> Arrays:
+        genes = self.regulators[block.indices]
+        correlations = self.flat[genes] @ self.flat.T
+        correlations[np.arange(len(genes)), genes] = 0
+        count = min(_NEIGHBOURS, len(self.flat))
+        closest = np.argpartition(correlations, -count, axis=1)[:, -count:]
+        weights = np.maximum(np.take_along_axis(correlations, closest, axis=1), 0) ** 4
+        total = weights.sum(axis=1, keepdims=True) + 1e-30
+        size = np.count_nonzero(correlations > _STRONG * self.typical, axis=1)
+        return {"closest": closest, "weight": weights / total, "size": size}
+
+
+class _Regulators(NamedTuple):
+    genes: Ints
+    plain: Array  # genes x dimensions
+    flat: Array
+    rest: Array  # without the leading factors, and scaled so that a typical product is 1
+    own_plain: Array  # regulators x dimensions
+    averaged: Array  # a regulator's own flat profile plus the weighted mean of its closest genes', of length 1
+    included: Matrix  # sparse genes x regulators: the weight of a gene's profile in that
+    log_odds: Array
+    typical: float  # the root mean square of correlations
+
+    @classmethod
+    def of(
+        cls, profiles: Profiles, flat: Array, genes: Ints, modules: Arrays, log_odds: Floats, typical: float
+    ) -> _Regulators:
+        from scipy import sparse
+
+        rows = np.repeat(np.arange(len(genes)), modules["closest"].shape[1])
+        at, shape = (rows, modules["closest"].ravel()), (len(genes), len(flat))
+        weights = sparse.csr_array((modules["weight"].ravel(), at), shape)
+        total = flat[genes] + weights @ flat
+        lengths = np.linalg.norm(total, axis=1) + 1e-12
+        included = (weights.T / lengths).tocsr()
+        rest = unit_rows(flat[:, profiles.leading_factors :])
+        return cls(
+            genes=genes,
+            plain=profiles.plain,
+            flat=flat,
+            rest=rest / _typical_correlation(rest, genes) ** 0.5,
+            own_plain=profiles.plain[genes],
+            averaged=unit_rows(total),
+            included=included,
+            log_odds=log_odds.astype(np.float32),
+            typical=typical,
+        )
+
+
+@attrs.frozen(eq=False)
 class _Correlate(Task):
     label = "Correlating"
 
-    flatten: float
+    flatten: float  # with the data, it determines the rest
+    regulators: _Regulators = attrs.field(metadata=NOT_IN_KEY)
+    targets: Ints = attrs.field(metadata=NOT_IN_KEY)
 
     def block_size(self, data: Dataset) -> int:
-        return 200
+        return int(np.clip(_BLOCK_EDGES // len(data.regulators), 1, 500))
 
-    def prepare(self, data: Dataset, run: Run) -> tuple[Profiles, Array, float]:
-        profiles, sample = Profiles.of(data, self.flatten), some_genes(data, 300)
-        regulators = profiles(data.regulators)
-        typical = profiles.without_own(profiles(sample).T @ regulators, sample)
-        return profiles, regulators, float(np.nanmean(typical**2))
+    def prepare(self, data: Dataset, run: Run) -> None:
+        """The task holds all that it needs."""
 
-    def solve(self, shared: tuple[Profiles, Array, float], block: Block) -> Arrays:
-        profiles, regulators, typical = shared
-        correlations = profiles.without_own(profiles(block.names).T @ regulators, block.names)
-        signs = np.sign(np.nan_to_num(correlations)).astype(np.int8) % 3
-        return {"score": edge_probabilities(correlations, typical), "correlation": signs}
+    def solve(self, shared: None, block: Block) -> Arrays:
+        regulators, genes = self.regulators, self.targets[block.indices]
+        own = np.nonzero(genes[:, None] == regulators.genes)
+        correlations = regulators.flat[genes] @ regulators.averaged.T
+        included = regulators.included[genes].tocoo()
+        correlations[included.row, included.col] -= included.data  # a target is no evidence for its own edge
+        correlations[own] = 0
+        scores = _probabilities(correlations, regulators.typical, regulators.log_odds)
+        target, regulator = likely = np.nonzero(scores > _DOUBTFUL)
+        rest = np.vecdot(regulators.rest[genes[target]], regulators.rest[regulators.genes[regulator]])
+        kept = np.interp(rest * np.sign(correlations[likely]), _SURVIVAL, (_KEPT_ABOVE_DOUBT, 1))
+        scores[likely] = _DOUBTFUL + kept * (scores[likely] - _DOUBTFUL)
+        scores[own] = np.nan
+        plain = regulators.plain[genes] @ regulators.own_plain.T
+        return {
+            "score": scores.astype(score_type(len(self.targets) * len(regulators.genes)), copy=False),
+            "correlation": (plain > 0).view(np.int8) + 2 * (plain < 0).view(np.int8),
+        }
+
+
+def _probabilities(correlations: Array, typical: float, log_odds: Array) -> Array:
+    """Turn targets x regulators into probabilities. A target's candidates, mostly false, set its scale."""
+    count, squares = correlations.shape[1], np.square(correlations)
+    borrowed = _ENOUGH_REGULATORS**2 / count
+    squares *= (count + borrowed) / (squares.sum(axis=1, keepdims=True) + borrowed * typical**2 + 1e-12)
+    squares *= 1 - np.float32(1 - _NEGATIVE**2) * (correlations < 0)
+    ratio = (_FREEDOM + squares) / (_FREEDOM + squares / _EDGE_WIDTH**2)
+    odds = np.exp((_FREEDOM + 1) / 2 * np.log(ratio) + log_odds) / _EDGE_WIDTH
+    return odds / (1 + odds)

@@ -1,70 +1,110 @@
-"""Genes' expression profiles with the global factors flattened, and what their correlations say."""
+"""Genes as short vectors whose products are their correlations, however many the samples."""
 
 from typing import Self
 
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Dataset, Floats, dense, positions, spread_out
-from grnkit.plugins.methods.odds import even_rate, with_odds_times
+from grnkit.core import Array, Dataset, Floats, Ints, Matrix, dense, is_sparse, positions, spread_out
 
-_MOST_SAMPLES, _MOST_BACKGROUND = 2000, 3000
+_MOST_DIMENSIONS = 2000
+_BACKGROUND = 3000  # genes from which the global factors are learned
 _RIDGE = 0.1  # added to each factor's variance, of which the mean is 1
-_ENOUGH_REGULATORS = 45  # at this many, a target's own scale counts as much as the one that all share
+_LEADING_FACTORS = 10
+_VALUES_AT_ONCE = 10_000_000
+_RESOLUTION = 1e-6  # the least share of a sum of squares that rounding cannot produce
 
 
 @attrs.frozen(eq=False)
 class Profiles:
-    """Each principal component of the samples is divided by its spread to the power ``flatten``."""
+    """Each field has a row per gene. Where cells have types, each type's mean is taken away first."""
 
-    data: Dataset
-    axes: Floats  # samples x components
-    shrinkage: Floats
+    plain: Array  # the product of two rows is Pearson's correlation
+    mean: Floats
+    spread: Floats
 
     @classmethod
-    def of(cls, data: Dataset, flatten: float) -> Self:
+    def of(cls, data: Dataset) -> Self:
         data = data.used()
-        data = data.take(spread_out(len(data.samples), _MOST_SAMPLES))
-        background = _standardised(data, some_genes(data, _MOST_BACKGROUND))
-        axes, lengths, _ = np.linalg.svd(background, full_matrices=False)
-        variances = lengths**2 / (np.mean(lengths**2) + 1e-30)
-        return cls(data, axes, 1 - (1 + variances / _RIDGE) ** (-flatten / 2))
+        centred = _Centred.of(data)
+        if len(data.samples) <= _MOST_DIMENSIONS:
+            vectors = centred.rows(slice(None)).T
+            lengths = np.linalg.norm(vectors, axis=1)
+        else:
+            vectors, lengths = _projected(centred, _basis_genes(data))
+        weight = data.samples.weight
+        mean, spread = weight @ data.values / weight.sum(), lengths / np.sqrt(weight.sum())
+        varies = spread > _RESOLUTION * abs(mean)
+        plain = vectors / np.where(varies, lengths, np.inf)[:, None]
+        return cls(np.ascontiguousarray(plain, np.float32), mean, spread)
 
-    def __call__(self, genes: tuple[str, ...]) -> Array:
-        """Return samples x genes, each column of length 1."""
-        values = _standardised(self.data, genes)
-        values -= self.axes @ (self.shrinkage[:, None] * (self.axes.T @ values))
-        return _unit(values).astype(np.float32)
+    @property
+    def leading_factors(self) -> int:
+        """The number of principal components that may be mere batches, tissues, rhythms and the like."""
+        return min(_LEADING_FACTORS, min(self.plain.shape) // 2)
 
-    def without_own(self, correlations: Array, genes: tuple[str, ...]) -> Array:
-        """Put NaN in genes x regulators where the two are the same."""
-        own = positions(genes, self.data.regulators)
-        correlations[np.flatnonzero(own >= 0), own[own >= 0]] = np.nan
-        return correlations
+    def flattened(self, flatten: float) -> Array:
+        """Return unit rows of principal components, largest first, each over its spread to this power."""
+        background = self.plain[spread_out(len(self.plain), _BACKGROUND)]
+        if len(background) < background.shape[1]:
+            _, lengths, rotation = np.linalg.svd(background, full_matrices=False)
+            variances, axes = lengths**2, rotation.T
+        else:
+            variances, axes = np.linalg.eigh(background.T @ background)
+            variances, axes = variances[::-1], axes[:, ::-1]
+        relative = np.maximum(variances, 0) / (variances.mean() + 1e-30)
+        return unit_rows(self.plain @ (axes * (1 + relative / _RIDGE) ** (-flatten / 2)))
 
 
-def some_genes(data: Dataset, most: int) -> tuple[str, ...]:
-    return tuple(data.genes[index] for index in spread_out(len(data.genes), most))
+def unit_rows(values: Array) -> Array:
+    return values / (np.linalg.norm(values, axis=-1, keepdims=True) + 1e-12)
 
 
-def edge_probabilities(correlations: Array, typical_square: float) -> Array:
-    """Turn targets x regulators into probabilities. A target's candidates, mostly false, set its scale.
+@attrs.frozen(eq=False)
+class _Centred:
+    """Samples x genes, less the mean of each sample's cell type, and weighted. It is never held whole."""
 
-    The scaled correlation z follows Student's t with 10 degrees of freedom, 3 times as wide for an edge.
+    values: Matrix
+    group: Ints
+    means: Floats  # groups x genes
+    root_weight: Floats
+
+    @classmethod
+    def of(cls, data: Dataset) -> _Centred:
+        from scipy import sparse
+
+        weight, group = data.samples.weight, np.unique(data.samples.cell_type, return_inverse=True)[1]
+        share = sparse.csr_array((weight / np.bincount(group, weight)[group], (group, np.arange(len(group)))))
+        values = data.values.tocsr() if is_sparse(data.values) else data.values
+        return cls(values, group, dense(share @ values), np.sqrt(weight))
+
+    def rows(self, span: slice) -> Array:
+        centred = (dense(self.values[span]) - self.means[self.group[span]]) * self.root_weight[span, None]
+        return centred.astype(np.float32)
+
+
+def _basis_genes(data: Dataset) -> Ints:
+    """Return the regulators, then other genes, as far as there is room."""
+    regulators = positions(data.regulators, data.genes)
+    others = np.setdiff1d(np.arange(len(data.genes)), regulators)
+    regulators = regulators[spread_out(len(regulators), _MOST_DIMENSIONS)]
+    room = min(_MOST_DIMENSIONS - len(regulators), len(others))
+    return np.sort(np.r_[regulators, others[spread_out(len(others), room)]] if room else regulators)
+
+
+def _projected(centred: _Centred, basis: Ints) -> tuple[Floats, Floats]:
+    """Return each gene's coordinates in the span of the basis genes, and its length.
+
+    All samples are used, and every product with a basis gene is exact.
     """
-    regulators, rate = correlations.shape[1], even_rate(correlations.shape[1])
-    borrowed = _ENOUGH_REGULATORS**2 / regulators
-    total = np.nansum(correlations**2, axis=1, keepdims=True) + borrowed * typical_square
-    squares = correlations**2 * (regulators + borrowed) / (total + 1e-12)
-    return with_odds_times(rate, ((10 + squares) / (10 + squares / 9)) ** 5.5 / 3).astype(np.float32)
-
-
-def _standardised(data: Dataset, genes: tuple[str, ...]) -> Floats:
-    values, weights = dense(data.columns(genes)), data.samples.weight
-    centred = (values - np.average(values, axis=0, weights=weights)) * (np.ptp(values, axis=0) > 0)
-    return _unit(centred * np.sqrt(weights)[:, None])
-
-
-def _unit(columns: Floats) -> Floats:
-    lengths = np.linalg.norm(columns, axis=0)
-    return columns / np.where(lengths > 0, lengths, 1)
+    samples, genes = centred.values.shape
+    products, squares, step = np.zeros((len(basis), genes)), np.zeros(genes), _VALUES_AT_ONCE // genes + 1
+    for start in range(0, samples, step):
+        rows = centred.rows(slice(start, start + step))
+        products += (rows if len(basis) == genes else rows[:, basis]).T @ rows
+        squares += np.einsum("ij,ij->j", rows, rows)
+    lengths = np.sqrt(squares)
+    products /= lengths[basis, None] + 1e-30
+    variances, axes = np.linalg.eigh(products[:, basis] / (lengths[basis] + 1e-30))
+    kept = variances > _RESOLUTION * variances[-1]
+    return products.T @ (axes[:, kept] / np.sqrt(variances[kept])), lengths

@@ -5,9 +5,10 @@ from collections.abc import Hashable
 import attrs
 import numpy as np
 
-from grnkit.core import Bools, Dataset, Floats, Ints, Samples, dense, is_sparse, positions
+from grnkit.core import Bools, Dataset, Floats, Ints, Samples, dense, is_sparse, positions, spread_out
 
 _BLOCK_VALUES = 2_000_000
+_OUTLYING = 3  # times as far
 _ENOUGH_COURSES = 8  # with fewer, two genes too often get their courses in much the same order
 
 
@@ -22,12 +23,14 @@ def surrogate(data: Dataset, random: np.random.Generator) -> Dataset:
     the order of the result, which keeps their distribution (Theiler et al. 1992, Physica D 58, 77-94).
 
     Steady states change places. Replicates stay together, and a perturbed gene stays perturbed.
+    An outlying sample stays whole, since it would make any two genes look related.
     """
     design, width = _Design.of(data.samples), max(1, _BLOCK_VALUES // len(data.samples))
     perturbed, blocks = data.samples.perturbed(), []
+    outlying = _outlying(data)
     for start in range(0, len(data.genes), width):
         values = dense(data.values[:, start : start + width])
-        own = np.zeros(values.shape, bool)
+        own = np.repeat(outlying[:, None], values.shape[1], axis=1)
         for rows, at in zip(
             perturbed.values(), positions(perturbed, data.genes[start : start + width]), strict=True
         ):
@@ -40,6 +43,16 @@ def surrogate(data: Dataset, random: np.random.Generator) -> Dataset:
     from scipy import sparse
 
     return attrs.evolve(data, values=sparse.hstack(blocks, format="csc"))
+
+
+def _outlying(data: Dataset) -> Bools:
+    """Mark the samples in which the typical gene is much further from its median than in most samples."""
+    genes = spread_out(len(data.genes), max(1, _BLOCK_VALUES // len(data.samples)))
+    values = dense(data.values[:, genes])
+    distances = abs(values - np.median(values, axis=0))
+    typical = np.median(distances / (distances.mean(axis=0) + 1e-30), axis=1)
+    usual = np.median(typical)
+    return (typical > _OUTLYING * usual) & (usual > 0)
 
 
 @attrs.frozen(kw_only=True, eq=False)

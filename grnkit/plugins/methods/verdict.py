@@ -28,12 +28,13 @@ def verdict(data: Dataset, network: Network, selected: tuple[Ints, Ints], fdr: f
         return text + "."
     labels = network.edge_labels["evidence"]
     counts = np.bincount(network.edge_facts["evidence"][selected], minlength=len(labels))
-    kinds = [
-        f"{counts[code]:,} on {_PHRASES.get(labels[code], labels[code])}"
-        for code in np.argsort(-counts, kind="stable")
-        if counts[code]
-    ]
-    text += f", resting {', '.join(kinds)}." if len(kinds) > 1 else f", resting on{kinds[0].split(' on')[1]}."
+    present = [code for code in np.argsort(-counts, kind="stable") if counts[code]]
+    grounds = [_PHRASES.get(labels[code], labels[code]) for code in present]
+    if len(present) == 1:
+        text += f", on the evidence of {grounds[0]}."
+    else:
+        shares = [f"{ground} for {counts[code]:,}" for ground, code in zip(grounds, present, strict=True)]
+        text += f"; the evidence is {', '.join(shares[:-1])} and {shares[-1]}."
     if "co-expression" in labels and counts[labels.index("co-expression")] > count / 2:
         text += (
             " Co-expression cannot tell a regulator from a shared cause, nor which way an edge points,"

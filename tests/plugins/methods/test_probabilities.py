@@ -70,7 +70,7 @@ def test_a_method_without_probabilities_is_refused():
 def test_a_blend_is_the_weighted_mean(trust):
     first, second = np.random.default_rng(0).random((2, *TRUTH.shape))
     network = Run().network(Blend(method=Given(first, trust), fallback=Given(second)), modules())
-    np.testing.assert_allclose(network.scores, trust * first + max(1 - trust / 0.3, 0) * second, atol=3e-5)
+    np.testing.assert_allclose(network.scores, trust * first + max(1 - trust / 0.2, 0) * second, atol=3e-5)
 
 
 @given(seed=st.integers(0, 100))

@@ -69,7 +69,3 @@ def contributions(design: Design, chains: Chains, scaled: Scaled) -> tuple[Array
     coefficients = np.linalg.solve(factor[:, :-1, :-1].mT, factor[:, -1, :-1, None]).astype(np.float32)
     columns = tables[:, :, :-1]
     return columns * coefficients.mT, tables[:, :, -1] - (columns @ coefficients)[:, :, 0]
-
-
-def unit_rows(values: Array) -> Array:
-    return values / (np.linalg.norm(values, axis=-1, keepdims=True) + 1e-12)

@@ -14,10 +14,10 @@ from grnkit.plugins.methods.kinetic.chains import (
     contributions,
     cross_products,
     ridge_factor,
-    unit_rows,
 )
 from grnkit.plugins.methods.kinetic.design import Design, Scaled
 from grnkit.plugins.methods.odds import even_rate
+from grnkit.plugins.methods.profiles import unit_rows
 
 _RIVALS = 40
 _RIDGES = np.logspace(-3, 2, 6)  # of the closest rival; the evidence is averaged over them

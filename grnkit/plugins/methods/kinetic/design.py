@@ -20,7 +20,7 @@ _PULSE_ENDS = (0.12, 0.25, 0.5, 0.75, 1.0)  # of a hidden stimulus, as a share o
 # cost grows with the square of their number.
 MOST_PULSES = 64
 _INTERCEPT_RIDGE = 1e-4
-_INSTANT = 10  # a decay rate, per time step, that leaves no lag to see
+_SHORTEST_LAG = 0.4  # in time steps, that can be seen
 
 
 class Scaled(NamedTuple):
@@ -82,7 +82,8 @@ class Design:
     @property
     def shows_lag(self) -> bool:
         """Whether targets follow their regulators late enough for the order of the two to be seen."""
-        return self.observations.has_times and self.kinetics.decay < _INSTANT
+        lag = 1 / self.kinetics.decay + 1 / self.kinetics.protein_decay
+        return self.observations.has_times and lag > _SHORTEST_LAG
 
     def with_kinetics(self, kinetics: Kinetics) -> Self:
         """Return the design under other constants, without cleaning the regulators again."""

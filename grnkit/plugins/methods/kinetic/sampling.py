@@ -15,7 +15,7 @@ from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior
 from grnkit.plugins.methods.kinetic.learning import learned
 from grnkit.plugins.methods.kinetic.rounds import Round
 from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
-from grnkit.plugins.methods.kinetic.tempering import distinct_share, independent_share, tempering_exponent
+from grnkit.plugins.methods.kinetic.tempering import distinct_share, tempering_exponent
 
 _NOISE_STEP = 3.0  # the factor by which constants move while there are no edges
 LEARNING_STEPS = (2.0, 1.5, 1.3, 1.2, 1.2)  # and after each of the first rounds
@@ -52,8 +52,7 @@ class Sampling:
         observations, targets = self.design.observations, np.arange(len(self.data.targets))
         # At first all structure is put down to noise, so that an edge has to do better than that.
         self.design = learned(self.design, self._chains(-1), targets, _NOISE_STEP, only_noise=True)
-        base = self.regressor.temper ** (tempering_exponent(observations) - 1) * distinct_share(observations)
-        self.discount = base
+        self.discount = self.regressor.temper ** (tempering_exponent(observations) - 1) * distinct_share(observations)
         for step in LEARNING_STEPS[:rounds]:
             self.advance(run)
             chains = self._chains(-1)
@@ -62,7 +61,6 @@ class Sampling:
                 clear = np.flatnonzero(not_confounded(self.design, self._competition(run, 1)) > 0.5)
                 targets = clear if len(clear) >= _LEAST_CLEAR * len(chains.noise) else targets
             self.design = learned(self.design, chains, targets, step)
-            self.discount = base * np.sqrt(independent_share(self.design, chains, targets))
 
     def advance(self, run: Run) -> None:
         design, done = self.design, len(self.history)

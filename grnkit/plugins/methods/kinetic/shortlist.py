@@ -3,8 +3,9 @@
 import numpy as np
 
 from grnkit.core import Array, Floats, Ints
-from grnkit.plugins.methods.kinetic.chains import Chains, contributions, unit_rows
+from grnkit.plugins.methods.kinetic.chains import Chains, contributions
 from grnkit.plugins.methods.kinetic.design import Design, Scaled
+from grnkit.plugins.methods.profiles import unit_rows
 
 _NEWCOMERS = 8  # places besides one for each effect
 _AFFORDABLE = 1_100_000  # rows x genes x listed regulators

@@ -8,8 +8,7 @@ from grnkit.plugins.methods.kinetic.design import Design
 from grnkit.plugins.methods.kinetic.observations import Observations
 
 _REFERENCE_ROWS, _REFERENCE_REGULATORS = 150, 100  # the design that `temper` suits as it is
-_MEDIAN_CHI_SQUARE, _PAIRS_FOR_MEDIAN = 0.455, 200
-_COMPARED_TARGETS, _COMPARED_GENES = 240, 2000
+_COMPARED_GENES = 2000
 _CHANCE_CORRELATION = (0.3, 0.7)  # the bounds on what two unrelated courses are taken to show
 _REPLICATE_EXCESS = 0.25  # a correlation this far above chance makes two courses replicates
 
@@ -21,23 +20,6 @@ def tempering_exponent(observations: Observations) -> float:
     """
     length = min(np.sqrt(len(observations.gaps) / _REFERENCE_ROWS), 1) if observations.has_times else 1
     return float(length * np.log(len(observations.regulators) + 1) / np.log(_REFERENCE_REGULATORS))
-
-
-def independent_share(design: Design, chains: Chains, targets: Ints) -> float:
-    """Return the effective share of independent rows, from how alike different targets' residuals are.
-
-    If residuals are independent, a pair's squared product, over what random signs would give, is
-    chi-squared with one degree of freedom. Hidden causes and a wrong model raise it. The median passes over
-    a few groups of siblings, but is too noisy among few pairs.
-    """
-    targets = targets[spread_out(len(targets), _COMPARED_TARGETS)]
-    scaled = design.scaled(design.observations.targets[targets])
-    residuals = contributions(design, chains.take(targets), scaled)[1].astype(float)
-    pairs = np.triu_indices(len(residuals), 1)
-    ratios = (residuals @ residuals.T)[pairs] ** 2 / ((residuals**2 @ residuals.T**2)[pairs] + 1e-30)
-    if len(ratios) < _PAIRS_FOR_MEDIAN:
-        return 1 / max(float(ratios.sum()) / max(len(ratios), 1), 1)
-    return 1 / max(float(np.median(ratios)) / _MEDIAN_CHI_SQUARE, 1)
 
 
 def distinct_share(observations: Observations) -> float:
