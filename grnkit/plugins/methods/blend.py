@@ -55,9 +55,7 @@ class Blend(Method):
             " with its regulators."
         )
         if not trust.any():
-            description = (
-                "The kinetic model's edges explained no more than other correlated genes did, so it had no weight."
-            )
+            description = "The kinetic model's edges explained no more than other correlated genes did, so it had no weight."
         notes = (*first.notes, *second.notes)
         known = {**second.facts, **first.facts, "methods": inner, "trust": round(float(trust.max()), 3)}
         second = attrs.evolve(second, scores=np.broadcast_to(0.0, second.scores.shape), edge_facts={})

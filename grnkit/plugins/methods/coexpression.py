@@ -146,7 +146,9 @@ class _Regulators(NamedTuple):
     flat: Array
     rest: Array  # without the leading factors, and scaled so that a typical product is 1
     own_plain: Array  # regulators x dimensions
-    averaged: Array  # a regulator's own flat profile plus the weighted mean of its closest genes', of length 1
+    averaged: (
+        Array  # a regulator's flat profile plus the weighted mean of its closest genes'
+    )
     included: Matrix  # sparse genes x regulators: the weight of a gene's profile in that
     log_odds: Array
     typical: float  # the root mean square of correlations

@@ -52,7 +52,9 @@ class Sampling:
         observations, targets = self.design.observations, np.arange(len(self.data.targets))
         # At first all structure is put down to noise, so that an edge has to do better than that.
         self.design = learned(self.design, self._chains(-1), targets, _NOISE_STEP, only_noise=True)
-        self.discount = self.regressor.temper ** (tempering_exponent(observations) - 1) * distinct_share(observations)
+        self.discount = self.regressor.temper ** (tempering_exponent(observations) - 1) * distinct_share(
+            observations
+        )
         for step in LEARNING_STEPS[:rounds]:
             self.advance(run)
             chains = self._chains(-1)

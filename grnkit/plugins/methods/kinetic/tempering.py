@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from grnkit.core import Floats, Ints, spread_out
-from grnkit.plugins.methods.kinetic.chains import Chains, contributions
-from grnkit.plugins.methods.kinetic.design import Design
+from grnkit.core import Floats, spread_out
 from grnkit.plugins.methods.kinetic.observations import Observations
 
 _REFERENCE_ROWS, _REFERENCE_REGULATORS = 150, 100  # the design that `temper` suits as it is
