@@ -1,3 +1,4 @@
+from statistics import NormalDist
 from typing import NamedTuple
 
 import attrs
@@ -22,7 +23,7 @@ from grnkit.core import (
 )
 from grnkit.plugins.methods.evidence import CORRELATION, score_type, with_description
 from grnkit.plugins.methods.odds import even_rate, prior_log_odds
-from grnkit.plugins.methods.profiles import Profiles, unit_rows
+from grnkit.plugins.methods.profiles import Profiles, mid_ranks, unit_rows
 
 _NEIGHBOURS = 20  # genes that help to read a regulator's profile
 _ENOUGH_REGULATORS = 45  # at this many, a target's own scale counts as much as the one that all share
@@ -64,7 +65,7 @@ class Coexpression(Method):
         profiles = Profiles.of(data)
         flat, regulators = profiles.flattened(self.flatten), positions(data.regulators, data.genes)
         typical = _typical_correlation(flat, regulators)
-        as_targets = attrs.evolve(data, targets=data.regulators)
+        as_targets = data if data.targets == data.regulators else attrs.evolve(data, targets=data.regulators)
         modules = run.per_target(_FindModules(self.flatten, flat, regulators, typical), as_targets)
         log_odds = _regulator_log_odds(profiles, regulators, modules["size"])
         shared = _Regulators.of(profiles, flat, regulators, modules, log_odds, typical)
@@ -103,12 +104,8 @@ def _regulator_log_odds(profiles: Profiles, regulators: Ints, module_sizes: Arra
 
 def _normal_scores(values: Floats) -> Floats:
     """Replace values by the normal quantiles of their ranks. Values that differ only by rounding tie."""
-    from scipy.special import ndtri
-
     rounded = np.round(values / (abs(values).max() + 1e-30), 5)
-    ordered = np.sort(rounded)
-    ranks = (ordered.searchsorted(rounded, "left") + ordered.searchsorted(rounded, "right") + 1) / 2
-    return ndtri(ranks / (len(values) + 1))
+    return np.array([NormalDist().inv_cdf(rank / (len(values) + 1)) for rank in mid_ranks(rounded)])
 
 
 @attrs.frozen(eq=False)

@@ -56,6 +56,12 @@ class Profiles:
         return unit_rows(self.plain @ (axes * (1 + relative / _RIDGE) ** (-flatten / 2)))
 
 
+def mid_ranks(values: Array) -> Floats:
+    """Rank all values from 1, ties sharing their mean rank. Importing scipy.stats would take a second."""
+    _, level, counts = np.unique(values.ravel(), return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[level]
+
+
 def unit_rows(values: Array) -> Array:
     return values / (np.linalg.norm(values, axis=-1, keepdims=True) + 1e-12)
 

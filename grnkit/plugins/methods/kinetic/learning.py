@@ -8,7 +8,8 @@ from grnkit.plugins.methods.kinetic.chains import Chains, log_evidence
 from grnkit.plugins.methods.kinetic.design import Design, Scaled
 from grnkit.plugins.methods.kinetic.kinetics import RANGES, Kinetics
 
-_TARGETS = 60  # enough to fix a handful of constants
+# Enough to fix a handful of constants: as many targets as give this many values, within these bounds.
+_VALUES, _TARGETS = 25_000, (15, 60)
 _PRIOR_SPREAD = 1.5  # of each constant's logarithm about its first guess, for data that says little
 _LEAST_GAIN = 0.5  # in log evidence, for which a constant is moved
 # Means of many cells are so smooth that an unbounded trend would explain them all, and leave no edge.
@@ -19,7 +20,8 @@ def learned(
     design: Design, chains: Chains, targets: Ints, factor: float, *, only_noise: bool = False
 ) -> Design:
     """Climb the evidence for these targets' present columns, a constant at a time, in steps of ``factor``."""
-    targets = targets[spread_out(len(targets), _TARGETS)]
+    enough = int(np.clip(_VALUES // len(design.activity), *_TARGETS))
+    targets = targets[spread_out(len(targets), enough)]
     genes, chains = design.observations.targets[targets], chains.take(targets)
     current, slots = design.only(chains.slots)
     chains = attrs.evolve(chains, slots=slots)

@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 
 from grnkit.core import Array, Bools, Dataset, Floats, Ints
+from grnkit.plugins.methods.profiles import mid_ranks
 
 # Where the base of a logarithm is unknown, it is taken to be the one at which the median gene varies by this
 # much in natural logs. That is on the low side of real data, where a mistake costs least.
@@ -68,10 +69,8 @@ class LevelScale:
 
 def _noise_falls_with_level(values: Floats) -> bool:
     """In logs, the steps from row to row are smaller at high levels than at low. In amounts they are not."""
-    from scipy.stats import rankdata
-
     sample = values[:, :: values.size // 100_000 + 1]
     steps, levels = abs(np.diff(sample, axis=0)), sample[1:] + sample[:-1]
     if not steps.any():
         return True
-    return bool(np.cov(rankdata(steps), rankdata(levels))[0, 1] <= _FALLING_NOISE * steps.size**2 / 12)
+    return bool(np.cov(mid_ranks(steps), mid_ranks(levels))[0, 1] <= _FALLING_NOISE * steps.size**2 / 12)
