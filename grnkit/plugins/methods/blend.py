@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 
 from grnkit.core import Array, Dataset, InputError, Ints, Method, Network, Run, positions
-from grnkit.plugins.methods.evidence import scattered, with_description
+from grnkit.plugins.methods.evidence import as_scores, marked_edges, scattered, target_spans, with_description
 from grnkit.plugins.methods.probabilities import probabilities
 
 _SUFFICIENT = 0.2
@@ -40,35 +40,41 @@ class Blend(Method):
         # Its entries are few, and a genome's network is too large to hold beside two more.
         shape, own = first.scores.shape, _Entries.of(first.scores)
         signs = None if first.signs is None else _Entries.of(first.signs)
-        facts = {name: _Entries.of(values) for name, values in first.edge_facts.items()}
+        own_facts = {name: _Entries.of(values) for name, values in first.edge_facts.items()}
         first = attrs.evolve(first, scores=np.broadcast_to(0.0, shape), signs=None, edge_facts={})
 
         second = probabilities(self, self.fallback, data, run)
-        weight = min(float(trust.max()), 1 - _LEAST_FALLBACK)
-        scores = _aligned(second.scores, second, first, max(1 - weight / _SUFFICIENT, _LEAST_FALLBACK))
-        scores[own.regulator, own.target] += own.values * np.minimum(trust, weight)[own.target]
-        more = {name: _aligned(values, second, first) for name, values in second.edge_facts.items()}
-        inner = {**first.facts.get("methods", {}), **second.facts.get("methods", {})}
-        description = (
-            f"The two probabilities were averaged, with a weight of {trust.max():.0%} for the model,"
-            " set by how much of its evidence remained when each target's most correlated genes competed"
-            " with its regulators."
-        )
-        if not trust.any():
-            description = "The kinetic model's edges explained no more than other correlated genes did, so it had no weight."
-        notes = (*first.notes, *second.notes)
-        known = {**second.facts, **first.facts, "methods": inner, "trust": round(float(trust.max()), 3)}
-        second = attrs.evolve(second, scores=np.broadcast_to(0.0, second.scores.shape), edge_facts={})
+        rows, greatest = positions(first.regulators, second.regulators), float(trust.max())
+        scores = _scaled(second.scores, rows, max(1 - greatest / _SUFFICIENT, _LEAST_FALLBACK))
+        weights = np.minimum(trust, 1 - _LEAST_FALLBACK)
+        scores[own.regulator, own.target] += own.values * weights[own.target]
+        other_facts = {name: _aligned(values, rows) for name, values in second.edge_facts.items()}
+        methods = {**first.facts.get("methods", {}), **second.facts.get("methods", {})}
+        facts = {**second.facts, **first.facts, "methods": methods, "trust": round(greatest, 3)}
+        labels, notes = {**second.edge_labels, **first.edge_labels}, (*first.notes, *second.notes)
+        del second
+
+        edge_facts = {name: scattered(shape, *entries) for name, entries in own_facts.items()}
         return attrs.evolve(
             first,
             scores=scores,
             signs=None if signs is None else scattered(shape, *signs),
-            edge_facts={name: scattered(shape, *entries) for name, entries in facts.items()}
-            | {name: values for name, values in more.items() if name not in facts},
-            edge_labels={**second.edge_labels, **first.edge_labels},
-            facts=with_description(known, self, description),
+            edge_facts=edge_facts | {name: v for name, v in other_facts.items() if name not in edge_facts},
+            edge_labels=labels,
+            facts=with_description(facts, self, _description(greatest)),
             notes=notes,
         )
+
+
+def _description(trust: float) -> str:
+    test = "When each target's most correlated genes competed with its regulators,"
+    if not trust:
+        return f"{test} the model's edges explained nothing more, so co-expression alone scored the edges."
+    rest = max(1 - trust / _SUFFICIENT, 0)
+    return (
+        f"{test} enough evidence remained to give the model's probabilities a weight of {trust:.0%};"
+        f" those from co-expression had {rest:.0%}."
+    )
 
 
 class _Entries(NamedTuple):
@@ -80,17 +86,23 @@ class _Entries(NamedTuple):
 
     @classmethod
     def of(cls, values: Array) -> _Entries:
-        target, regulator = np.divmod(np.flatnonzero(values.T), len(values))
+        regulator, target = marked_edges(values, lambda block: block != 0)
         return cls(regulator, target, values[regulator, target])
 
 
-def _aligned(values: Array, source: Network, wanted: Network, factor: float | None = None) -> Array:
-    """Return an array over the regulators of ``source`` as one over those of ``wanted``, times a factor."""
-    if source.regulators == wanted.regulators:
-        return values if factor is None else values * factor
-    rows = positions(wanted.regulators, source.regulators)
+def _aligned(values: Array, rows: Ints) -> Array:
+    """Return these rows of a regulators x targets array, and zeros for a row of -1."""
+    if np.array_equal(rows, np.arange(len(values))):
+        return values
     result = values.T.take(rows, axis=1).T
     result[rows < 0] = 0
-    if factor is not None:
-        result *= factor
+    return result
+
+
+def _scaled(scores: Array, rows: Ints, factor: float) -> Array:
+    """Return a fresh ``_aligned`` array times the factor, with no other array of its size."""
+    result = np.empty((len(rows), scores.shape[1]), scores.dtype, order="F")
+    for span in target_spans(scores):
+        block = _aligned(scores[:, span], rows)
+        result[:, span] = block if factor == 1 else as_scores(block * np.float32(factor), scores.dtype)
     return result

@@ -21,8 +21,8 @@ from grnkit.core import (
     positions,
     spread_out,
 )
-from grnkit.plugins.methods.evidence import CORRELATION, score_type, with_description
-from grnkit.plugins.methods.odds import even_rate, prior_log_odds
+from grnkit.plugins.methods.evidence import CORRELATION, as_scores, score_type, with_description
+from grnkit.plugins.methods.odds import even_rate, likelihood_ratio, prior_log_odds
 from grnkit.plugins.methods.profiles import Profiles, mid_ranks, unit_rows
 
 _NEIGHBOURS = 20  # genes that help to read a regulator's profile
@@ -143,9 +143,7 @@ class _Regulators(NamedTuple):
     flat: Array
     rest: Array  # without the leading factors, and scaled so that a typical product is 1
     own_plain: Array  # regulators x dimensions
-    averaged: (
-        Array  # a regulator's flat profile plus the weighted mean of its closest genes'
-    )
+    averaged: Array  # a regulator's flat profile plus the weighted mean of its closest genes'
     included: Matrix  # sparse genes x regulators: the weight of a gene's profile in that
     log_odds: Array
     typical: float  # the root mean square of correlations
@@ -205,7 +203,7 @@ class _Correlate(Task):
         scores[own] = np.nan
         plain = regulators.plain[genes] @ regulators.own_plain.T
         return {
-            "score": scores.astype(score_type(len(self.targets) * len(regulators.genes)), copy=False),
+            "score": as_scores(scores, score_type(len(self.targets) * len(regulators.genes))),
             "correlation": (plain > 0).view(np.int8) + 2 * (plain < 0).view(np.int8),
         }
 
@@ -216,6 +214,5 @@ def _probabilities(correlations: Array, typical: float, log_odds: Array) -> Arra
     borrowed = _ENOUGH_REGULATORS**2 / count
     squares *= (count + borrowed) / (squares.sum(axis=1, keepdims=True) + borrowed * typical**2 + 1e-12)
     squares *= 1 - np.float32(1 - _NEGATIVE**2) * (correlations < 0)
-    ratio = (_FREEDOM + squares) / (_FREEDOM + squares / _EDGE_WIDTH**2)
-    odds = np.exp((_FREEDOM + 1) / 2 * np.log(ratio) + log_odds) / _EDGE_WIDTH
+    odds = likelihood_ratio(squares, _FREEDOM, _EDGE_WIDTH) * np.exp(log_odds)
     return odds / (1 + odds)

@@ -1,22 +1,43 @@
 """The columns that say what an edge rests on, and the facts that describe a run."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
-from grnkit.core import Array, Method
+from grnkit.core import Array, Bools, Ints, Method
 
 # The codes and labels of the edge facts `evidence` and `correlation`.
 COEXPRESSION, TIME_LAG, PERTURBATION = range(3)
 EVIDENCE = ("co-expression", "time lag", "perturbation")
 CORRELATION = ("", "+", "-")
 
+_EDGES_AT_ONCE = 1_000_000
 _MOST_SINGLE_PRECISION = 100_000_000  # edges; the scores of a larger network take half the memory
 
 
 def score_type(edges: int) -> type[np.floating]:
     return np.float32 if edges <= _MOST_SINGLE_PRECISION else np.float16
+
+
+def as_scores(probabilities: Array, kind: type[np.floating] | np.dtype) -> Array:
+    """Convert to a ``score_type``. numpy is a hundred times slower on values that underflow, so round first."""
+    if kind == np.float16:
+        probabilities = (probabilities.astype(np.float32, copy=False) + 0.5) - 0.5  # to multiples of 2^-24
+    return probabilities.astype(kind, copy=False)
+
+
+def target_spans(values: Array) -> list[slice]:
+    """Split the columns of a regulators x targets array into blocks that are cheap to copy."""
+    step = _EDGES_AT_ONCE // len(values) + 1
+    return [slice(start, start + step) for start in range(0, values.shape[1], step)]
+
+
+def marked_edges(values: Array, mark: Callable[[Array], Bools]) -> tuple[Ints, Ints]:
+    """Return the regulators and targets of the marked values, with no mask as large as a genome's network."""
+    found = [np.flatnonzero(mark(values.T[span])) + span.start * len(values) for span in target_spans(values)]
+    targets, regulators = np.divmod(np.concatenate(found), len(values))
+    return regulators, targets
 
 
 def scattered(shape: tuple[int, int], regulators: Array, targets: Array, values: Array) -> Array:

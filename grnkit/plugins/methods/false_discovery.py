@@ -3,12 +3,11 @@ import numpy as np
 from attrs.validators import gt, lt
 
 from grnkit.core import Array, Dataset, Method, Network, Run
-from grnkit.plugins.methods.evidence import scattered, with_description
+from grnkit.plugins.methods.evidence import marked_edges, scattered, with_description
 from grnkit.plugins.methods.probabilities import probabilities
 from grnkit.plugins.methods.verdict import verdict
 
 _EVEN_ODDS = 0.5
-_TARGETS_AT_ONCE = 500
 
 
 @attrs.frozen(kw_only=True)
@@ -33,7 +32,7 @@ class FalseDiscovery(Method):
     def infer(self, data: Dataset, run: Run) -> Network:
         network = probabilities(self, self.method, data, run)
         least = min(_EVEN_ODDS, 1 - self.fdr)
-        regulators, targets = _at_least(network.scores, least)
+        regulators, targets = marked_edges(network.scores, lambda scores: scores >= least)
         scores, stimulus = network.scores[regulators, targets], network.is_stimulus[regulators]
         known = network.edge_facts.get("known")
         listed = np.zeros(len(scores), bool) if known is None else known[regulators, targets] & ~stimulus
@@ -56,14 +55,6 @@ class FalseDiscovery(Method):
             facts=with_description({**network.facts, "verdict": said, "fdr": self.fdr}, self, description),
             notes=network.notes if between_genes.any() else (*network.notes, said),
         )
-
-
-def _at_least(scores: Array, least: float) -> tuple[Array, Array]:
-    """Return the rows and columns of these scores, with no mask as large as a genome's network."""
-    starts = range(0, scores.shape[1], _TARGETS_AT_ONCE)
-    found = [np.argwhere(scores.T[at : at + _TARGETS_AT_ONCE] >= least) + np.array([at, 0]) for at in starts]
-    targets, regulators = np.vstack(found).T
-    return regulators, targets
 
 
 def within_rate(probabilities: Array, rate: float) -> Array:

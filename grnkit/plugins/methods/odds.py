@@ -19,6 +19,12 @@ def prior_log_odds(rate: Array | float) -> Array:
     return np.log(bounded / (1 - bounded))
 
 
+def likelihood_ratio(squares: Array, freedom: int, width: float) -> Array:
+    """Return, for squared scores, the density of Student's t that is ``width`` times as wide over its own."""
+    ratio = (freedom + squares) / (freedom + squares / width**2)
+    return np.exp((freedom + 1) / 2 * np.log(ratio)) / width
+
+
 def with_odds_times(probabilities: Array | float, factors: Array | float) -> Array:
     raised = np.multiply(probabilities, factors)
     return raised / (raised + (1 - probabilities) + 1e-30)

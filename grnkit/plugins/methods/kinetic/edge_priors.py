@@ -9,9 +9,13 @@ from attrs.validators import ge
 from grnkit.core import Component, Floats
 from grnkit.plugins.methods.kinetic.beliefs import Beliefs
 from grnkit.plugins.methods.kinetic.design import Design
-from grnkit.plugins.methods.odds import EXPECTED_REGULATORS, even_rate, prior_log_odds
+from grnkit.plugins.methods.odds import EXPECTED_REGULATORS, even_rate, likelihood_ratio, prior_log_odds
 
 _SILENT_KNOCKOUT, _SILENT_PARTIAL = 0.03, 0.55  # how often a true target does not move
+_FREEDOM, _MOVED_WIDTH = 4, 8  # a shift follows Student's t, this many times as wide if the target moved
+_UNEXPLAINED = 0.01  # how often a target moves although none of its regulators did
+_SHAPES = (0.1, 1.5)  # the bounds on how evenly targets are spread over regulators
+_OWN_VOTE = 0.5  # the weight of a regulator's own rate, beside that of one sure partner
 
 
 class EdgePrior(Component):
@@ -19,14 +23,18 @@ class EdgePrior(Component):
 
     @abstractmethod
     def log_factors(self, design: Design, beliefs: Beliefs, targets: range) -> Floats:
-        """Return targets x regulators, to add to the log odds. No edge may serve as its own evidence."""
+        """Return targets x regulators, to add to the log odds. No edge may serve as its own evidence.
+
+        ``targets`` indexes ``design.target_names``, which are only some of the data's in a pilot.
+        """
 
 
 @attrs.frozen(kw_only=True)
 class Hubs(EdgePrior):
     """A gene that regulates many targets probably regulates one more, and most genes regulate none.
 
-    Each regulator has its own rate of edges, under a beta prior whose mean and spread are learned.
+    Each regulator has its own rate of edges, (d + s) / (n + s / m), where d is its expected number of targets
+    among the n others, m is the mean rate, and the shape s is learned from the spread of d.
     Regulators also work in groups: the rate rises for one that shares other targets with this target's
     present regulators. `partners` is how many targets it takes for that to count half; 0 turns it off.
     """
@@ -44,7 +52,7 @@ class Hubs(EdgePrior):
             beliefs.regulators * count + EXPECTED_REGULATORS / even
         )
         # The shape of a gamma distribution with the degrees' mean and variance.
-        shape = np.clip(degrees.mean() ** 2 / max(degrees.var(), 1e-9), 0.1, 1.5)
+        shape = np.clip(degrees.mean() ** 2 / max(degrees.var(), 1e-9), *_SHAPES)
         rate = (degrees - beliefs.of(targets)[:, : beliefs.regulators] + shape) / (count - 1 + shape / mean)
         if self.partners:
             rate = self._given_partners(rate, beliefs, targets)
@@ -59,7 +67,7 @@ class Hubs(EdgePrior):
             return values.sum(axis=1, keepdims=True) - values
 
         shared = vote @ beliefs.shared_targets - own * of_others(vote * own)
-        return (shared + rate * (self.partners * of_others(vote) + 0.5)) / (of_others(own) + 0.5)
+        return (shared + rate * (self.partners * of_others(vote) + _OWN_VOTE)) / (of_others(own) + _OWN_VOTE)
 
 
 @attrs.frozen(kw_only=True)
@@ -68,7 +76,12 @@ class Perturbations(EdgePrior):
 
     The evidence is a Bayes factor on the target's shift in each steady state with that one gene perturbed.
     No shift speaks against the edge. A shift speaks for it only as far as it is not explained already,
-    by another of the target's regulators having moved. `weight` multiplies the log of the factor.
+    by another of the target's regulators having moved:
+
+        factor = (q + (1 - q) L) / (1 - u + u L)
+
+    L is the likelihood ratio of moved to unmoved, q the chance that a true target does not move, and u the
+    chance that it moves through other regulators. `weight` multiplies the log of the factor.
     """
 
     name = "perturbations"
@@ -82,12 +95,10 @@ class Perturbations(EdgePrior):
             return factors.T
         genes = observations.targets[targets.start : targets.stop]
         squares = responses.shifts[np.ix_(single, genes)].astype(float) ** 2
-        # Student's t with 4 degrees of freedom: 8 times as wide if the target moved.
-        ratio = ((4 + squares) / (4 + squares / 64)) ** 2.5 / 8
+        ratio = likelihood_ratio(squares, _FREEDOM, _MOVED_WIDTH)
         by_others = (beliefs.likely[targets.start : targets.stop] @ responses.moved_regulators).T[single]
-        indirect = 1 - 0.99 * np.exp(-by_others)
-        deleted = np.array([bool(observations.samples.knockout[row]) for row in responses.rows[single]])
-        silent = np.where(deleted, _SILENT_KNOCKOUT, _SILENT_PARTIAL)[:, None]
+        indirect = 1 - (1 - _UNEXPLAINED) * np.exp(-by_others)
+        silent = np.where(responses.deleted[single], _SILENT_KNOCKOUT, _SILENT_PARTIAL)[:, None]
         evidence = np.log((silent + (1 - silent) * ratio) / (1 - indirect + indirect * ratio))
         evidence *= observations.usable[np.ix_(responses.rows[single], genes)]
         np.add.at(factors, responses.regulator[single], evidence)

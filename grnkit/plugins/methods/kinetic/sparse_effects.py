@@ -7,7 +7,7 @@ from attrs.validators import ge
 from grnkit.core import Arrays, Dataset, Floats, Method, Network, Run, spread_out
 from grnkit.plugins.methods.evidence import EVIDENCE, scattered, score_type, with_description
 from grnkit.plugins.methods.kinetic.design import Design
-from grnkit.plugins.methods.kinetic.directions import settle_directions
+from grnkit.plugins.methods.kinetic.directions import with_directions
 from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior, Hubs, Perturbations
 from grnkit.plugins.methods.kinetic.fitted import FittedEffects
 from grnkit.plugins.methods.kinetic.integrated_ode import IntegratedOde
@@ -61,11 +61,12 @@ class SparseEffects(Method):
         trust = trust * design.observations.share_used
         names, observations = self.model.input_names(data), design.observations
         shape = len(names), len(data.targets)
-        mean = mean_over(draws, "probabilities", len(names)).tocoo()
+        mean = mean_over(draws, "probabilities", len(names))
+        if not observations.has_times:
+            mean = with_directions(mean, observations)
+        mean = mean.tocoo()
         values = (_CEILING * mean.data).astype(score_type(shape[0] * shape[1]))
         scores, own = scattered(shape, mean.col, mean.row, values), observations.regulator_of_target
-        if not observations.has_times:
-            settle_directions(scores.T, observations)
         found = support(design, scores.T, mean_over(draws, "balance", len(names)), trust)
         scores[own[own >= 0], np.flatnonzero(own >= 0)] = np.nan
         edges, fitted = (shape, found.regulator, found.target), FittedEffects.of(design, model_draws)

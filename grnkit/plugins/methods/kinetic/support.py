@@ -7,6 +7,7 @@ import numpy as np
 from grnkit.core import Array, Bools, Floats, Ints, Matrix
 from grnkit.plugins.methods.evidence import COEXPRESSION, PERTURBATION, TIME_LAG
 from grnkit.plugins.methods.kinetic.design import Design
+from grnkit.plugins.methods.kinetic.directions import reversed_edges
 
 TRUSTED = 0.5  # the trust from which the model's own lags and signs are reported
 _PLAUSIBLE = 0.01  # a less probable edge has no evidence from the model to speak of
@@ -44,10 +45,7 @@ def support(design: Design, scores: Array, balance: Matrix, trust: Floats) -> Su
     perturbed = (response != 0) | (modelled & (source >= regulators))  # a stimulus is a perturbation too
     evidence = np.select([perturbed, lagged], [PERTURBATION, TIME_LAG], COEXPRESSION)
 
-    as_target = np.full(scores.shape[1], -1)
-    is_regulator = observations.regulator_of_target >= 0
-    as_target[observations.regulator_of_target[is_regulator]] = np.flatnonzero(is_regulator)
-    back = as_target[source], observations.regulator_of_target[target]
+    back = reversed_edges(observations, target, source)
     reverse = np.where((back[0] >= 0) & (back[1] >= 0), scores[back], 0)
     directed = perturbed | (lagged & (probability >= np.minimum(_CLEAR_LEAD * reverse, 0.5)))
 
@@ -67,6 +65,6 @@ def _responses(design: Design, shape: tuple[int, int]) -> Matrix:
     observations, responses = design.observations, design.responses
     moved = (responses.moved[:, observations.targets] > _MOVED) & (responses.regulator >= 0)[:, None]
     row, target = np.nonzero(moved)
-    raised = np.array([bool(observations.samples.overexpression[at]) for at in responses.rows], bool)
     shift = responses.shifts[row, observations.targets[target]]
-    return sparse.csr_array((np.where(raised[row], shift, -shift), (target, responses.regulator[row])), shape)
+    activation = np.where(responses.raised[row], shift, -shift)
+    return sparse.csr_array((activation, (target, responses.regulator[row])), shape)
