@@ -21,7 +21,7 @@ def score_type(edges: int) -> type[np.floating]:
 
 
 def as_scores(probabilities: Array, kind: type[np.floating] | np.dtype) -> Array:
-    """Convert to a ``score_type``. numpy is a hundred times slower on values that underflow, so round first."""
+    """Convert to a ``score_type``. numpy is ten times slower on values that underflow, so round first."""
     if kind == np.float16:
         probabilities = (probabilities.astype(np.float32, copy=False) + 0.5) - 0.5  # to multiples of 2^-24
     return probabilities.astype(kind, copy=False)

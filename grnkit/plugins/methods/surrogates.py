@@ -9,6 +9,7 @@ from grnkit.core import Bools, Dataset, Floats, Ints, Samples, dense, is_sparse,
 
 _BLOCK_VALUES = 2_000_000
 _OUTLYING = 3  # times as far
+_FEWEST_FOR_OUTLIER = 10  # genes; fewer may all peak at once
 _ENOUGH_COURSES = 8  # with fewer, two genes too often get their courses in much the same order
 
 
@@ -47,11 +48,16 @@ def surrogate(data: Dataset, random: np.random.Generator) -> Dataset:
 
 def _outlying(data: Dataset) -> Bools:
     """Mark the samples in which the typical gene is much further from its median than in most samples."""
+    if len(data.genes) < _FEWEST_FOR_OUTLIER:
+        return np.zeros(len(data.samples), bool)
     genes = spread_out(len(data.genes), max(1, _BLOCK_VALUES // len(data.samples)))
     values = dense(data.values[:, genes])
     distances = abs(values - np.median(values, axis=0))
     typical = np.median(distances / (distances.mean(axis=0) + 1e-30), axis=1)
-    usual = np.median(typical)
+    usual = np.full(len(typical), np.median(typical))
+    for rows in data.samples.courses.values():  # in a course, a peak that builds up is no outlier
+        around = np.pad(typical[rows], 1, mode="reflect")
+        usual[rows] = np.maximum(usual[rows], np.minimum(around[:-2], around[2:]))
     return (typical > _OUTLYING * usual) & (usual > 0)
 
 

@@ -16,6 +16,7 @@ from grnkit.plugins.methods.kinetic.chains import (
     ridge_factor,
 )
 from grnkit.plugins.methods.kinetic.design import Design, Scaled
+from grnkit.plugins.methods.kinetic.tempering import bulk_share
 from grnkit.plugins.methods.odds import even_rate
 from grnkit.plugins.methods.profiles import unit_rows
 
@@ -107,7 +108,7 @@ class Competition(Task):
         is_edge = np.hstack([np.zeros((count, penalties.shape[1]), bool), design.is_edge(slots)])
         residual = pivots[..., -1] ** 2
         explained = (factor[..., -1, :-1] ** 2 * is_edge).sum(axis=2)
-        freedom = (scaled.rows - 1) / 2
+        freedom = (scaled.rows - 1) * bulk_share(design.observations, scaled.response) / 2
         with_edges = -complexity.sum(axis=2) - freedom * np.log(residual)
         without = -(complexity * ~is_edge).sum(axis=2) - freedom * np.log(residual + explained)
         surviving = np.logaddexp.reduce(with_edges[1:]) - np.logaddexp.reduce(without[1:])

@@ -10,6 +10,7 @@ from grnkit.plugins.methods.kinetic.design import Design, Scaled
 from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior
 from grnkit.plugins.methods.kinetic.shortlist import screen, shortlist, shortlist_size
 from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
+from grnkit.plugins.methods.kinetic.tempering import bulk_share
 from grnkit.plugins.methods.odds import even_rate, prior_log_odds
 
 _LEAST_NOISE = 1e-3  # of the target's variance
@@ -54,7 +55,8 @@ class Round(Task):
         design, indices, regulators = self.design, np.array(block.indices), self.beliefs.regulators
         random, scaled = block.random(block.names[0]), design.scaled(design.observations.targets[indices])
         chains, believed = self.chains.take(indices), self.beliefs.of(block.indices)
-        log_odds, rows = self._log_odds(block.indices, believed), scaled.rows * self.discount
+        log_odds = self._log_odds(block.indices, believed)
+        rows = scaled.rows * self.discount * bulk_share(design.observations, scaled.response)
         listed = np.tile(np.arange(regulators), (len(indices), 1))
         if shared is not None:
             prior, power = log_odds[:, :regulators], self.regressor.temper * rows / 2

@@ -15,7 +15,6 @@ from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior
 from grnkit.plugins.methods.kinetic.learning import learned
 from grnkit.plugins.methods.kinetic.rounds import Round
 from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
-from grnkit.plugins.methods.kinetic.tempering import distinct_share, tempering_exponent
 
 _NOISE_STEP = 3.0  # the factor by which constants move while there are no edges
 LEARNING_STEPS = (2.0, 1.5, 1.3, 1.2, 1.2)  # and after each of the first rounds
@@ -34,7 +33,7 @@ class Sampling:
     priors: tuple[EdgePrior, ...]
     data: Dataset
     design: Design
-    discount: float = 1.0  # the share of the rows that count as independent evidence
+    discount: float  # the share of the rows that count as independent evidence
     start: int = 0  # this and the next seed a round
     number: int = 0  # of the next round
     history: list[Arrays] = attrs.Factory(list)  # each round's result
@@ -49,12 +48,9 @@ class Sampling:
 
     def learn(self, run: Run, rounds: int) -> None:
         """Run the first rounds, and after each move the shared constants to suit its edges."""
-        observations, targets = self.design.observations, np.arange(len(self.data.targets))
+        targets = np.arange(len(self.data.targets))
         # At first all structure is put down to noise, so that an edge has to do better than that.
         self.design = learned(self.design, self._chains(-1), targets, _NOISE_STEP, only_noise=True)
-        self.discount = self.regressor.temper ** (tempering_exponent(observations) - 1) * distinct_share(
-            observations
-        )
         for step in LEARNING_STEPS[:rounds]:
             self.advance(run)
             chains = self._chains(-1)

@@ -15,6 +15,7 @@ from grnkit.plugins.methods.kinetic.observations import Observations
 from grnkit.plugins.methods.kinetic.sampling import LEARNING_STEPS, SORTING_ROUNDS, Sampling, mean_over
 from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
 from grnkit.plugins.methods.kinetic.support import support
+from grnkit.plugins.methods.kinetic.tempering import discount
 
 _PILOT_TARGETS = 150  # of more than twice as many, these are sampled first
 _PILOT_TESTED = 2  # further rounds of the pilot, whose edges are tested
@@ -50,7 +51,10 @@ class SparseEffects(Method):
 
     def infer(self, data: Dataset, run: Run) -> Network:
         design = self.model.design(data)
-        start = Sampling(regressor=self.regressor, priors=self.priors, data=data, design=design)
+        share = discount(design.observations, self.regressor.temper)
+        start = Sampling(
+            regressor=self.regressor, priors=self.priors, data=data, design=design, discount=share
+        )
         fits = [self._fit(start.apart(number), run) for number in range(_starts(design.observations))]
         draws, trust = (
             [draw for fit in fits for draw in fit.draws],

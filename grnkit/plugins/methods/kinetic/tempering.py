@@ -2,31 +2,49 @@
 
 import numpy as np
 
-from grnkit.core import Floats, spread_out
+from grnkit.core import Array, Floats, spread_out
 from grnkit.plugins.methods.kinetic.observations import Observations
 
 _REFERENCE_ROWS, _REFERENCE_REGULATORS = 150, 100  # the design that `temper` suits as it is
+_WITHOUT_TIMES = 0.7
+_ORDINARY_KURTOSIS = 5  # that of a normal distribution is 3
 _COMPARED_GENES = 2000
 _CHANCE_CORRELATION = (0.3, 0.7)  # the bounds on what two unrelated courses are taken to show
 _REPLICATE_EXCESS = 0.25  # a correlation this far above chance makes two courses replicates
 
 
-def tempering_exponent(observations: Observations) -> float:
-    """Return the power to which `temper` is raised: 1 for long series with 100 candidate regulators.
+def discount(observations: Observations, temper: float) -> float:
+    """Return the factor on the number of rows, besides ``temper``, which suits long series of 100 genes.
 
     With more candidates, one is likelier to patch a flaw of the model. In short series, noise hides flaws.
+    With no times, the model cannot put what it leaves unexplained down to a drift.
     """
-    length = min(np.sqrt(len(observations.gaps) / _REFERENCE_ROWS), 1) if observations.has_times else 1
-    return float(length * np.log(len(observations.regulators) + 1) / np.log(_REFERENCE_REGULATORS))
+    exponent = np.log(len(observations.regulators) + 1) / np.log(_REFERENCE_REGULATORS)
+    if not observations.has_times:
+        return float((temper * _WITHOUT_TIMES) ** exponent / temper)
+    exponent *= min(np.sqrt(len(observations.gaps) / _REFERENCE_ROWS), 1)
+    return float(temper ** (exponent - 1)) * _distinct_share(observations)
 
 
-def distinct_share(observations: Observations) -> float:
+def bulk_share(observations: Observations, responses: Array) -> Floats:
+    """Return the share of the rows that count for each of these standardised responses (genes x rows).
+
+    Among unperturbed steady states, a gene that varies in only a few samples, such as the marker of a rare
+    cell, has only those to tell regulators apart. Its kurtosis is about the rows over those samples.
+    """
+    plain = ~observations.perturbed.any(axis=1)
+    if observations.has_times or plain.mean() <= 0.5:
+        return np.ones(len(responses))
+    squares = np.square(responses[:, plain] - responses[:, plain].mean(axis=1, keepdims=True), dtype=float)
+    kurtosis = (squares**2).mean(axis=1) / (squares.mean(axis=1) ** 2 + 1e-30)
+    return _ORDINARY_KURTOSIS / np.maximum(kurtosis, _ORDINARY_KURTOSIS)
+
+
+def _distinct_share(observations: Observations) -> float:
     """Return the share of rows left if courses that look like undeclared replicates count once together.
 
     A course counts 1 over the sum of its correlations with all courses of its length, beyond chance.
     """
-    if not observations.has_times:
-        return 1.0
     samples = observations.samples
     values = observations.levels[:, spread_out(len(observations.genes), _COMPARED_GENES)].astype(float)
     timed = values[~samples.steady]
