@@ -25,7 +25,7 @@ def with_data_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     own = inspect.signature(command, eval_str=True).parameters
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for name, p in own.items() if name != "data_options"]
-    parameters += map(_parameter, attrs.fields(ReadOptions))
+    parameters += map(_parameter, attrs.fields_dict(ReadOptions).values())
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return wrapper

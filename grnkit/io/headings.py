@@ -77,7 +77,8 @@ GENE_ANNOTATION = GENE_DESCRIPTION | words(
 # The results of a test, alone or within a heading such as padj_KO_vs_WT. It is matched against ``tokens``.
 STATISTIC = re.compile(
     r"\b([pq] ?val(ue)?s?|p ?adj(usted)?|adj ?p(val)?|fdr|fwer|log ?2? ?(fc|fold ?change)|fold ?change|lfc"
-    r"|lfcse|base ?mean[ab]?|ave ?expr|^log ?cpm$|conf (lo|hi)|ci [lr]|std ?(err|dev)|stderror|nbeads|narrays"
+    r"|lfcse|base ?mean[ab]?|ave ?expr|^log ?cpm$|conf (lo|hi)|^ci [lr]$"
+    r"|std ?(err|dev)|stderror|nbeads|narrays"
     r"|[tfz] ?(stat|statistic|score|value)$)\b"
 )
 SHORT_STATISTIC = words("t b f z p q lr se fc cv")  # statistics beside others; by themselves, samples
@@ -93,7 +94,7 @@ QUANTITIES = {
     "normalised": words("norm normalized normalised normcount normcounts scaled tmm"),
     "mean": words("mean avg average median"),
     "spread": words("sd se sem std cv var err error"),
-    "annotation": words("length len eff effective bp coverage cov rank pct percent"),
+    "annotation": words("length len eff effective bp coverage rank pct percent"),
 }
 
 # Rows that are no genes.

@@ -59,7 +59,8 @@ def _option(panel: str, placeholder: str, text: str, flag: str = "", **field: An
     if not placeholder:
         field = {"converter": _lower, "validator": _one_of_type}
     metadata = {"panel": panel, "placeholder": placeholder, "help": text, "flag": flag}
-    return attrs.field(**{"default": None, **field}, metadata=metadata)
+    field.setdefault("default", None)
+    return attrs.field(**field, metadata=metadata)
 
 
 _FILES, _TABLE, _DESIGN = "Data", "Reading the table", "Design"

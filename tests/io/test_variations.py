@@ -110,7 +110,14 @@ def test_one_of_several_measures_is_read(saved, ours, other):
 
 
 @pytest.mark.parametrize(
-    "names", ["A B C D E F", "RAW_1 RAW_2 THP_1 THP_2 LN_1 LN_2", "norm_a norm_b tum_a tum_b wt_SD wt"]
+    "names",
+    [
+        "A B C D E F",
+        "Norm_1 Norm_2 SD_1 SD_2 Cov_1 Cov_2",
+        "air N2 dry wet 5_pct 9_pct",
+        "RAW_1 RAW_2 THP_1 THP_2 LN_1 LN_2",
+        "norm_a norm_b tum_a tum_b wt_SD wt",
+    ],
 )
 def test_samples_named_like_statistics_stay_samples(saved, names):
     table = COUNTS.set_axis(names.split(), axis=1).assign(padj=0.5)
@@ -174,6 +181,7 @@ def test_a_plate_reader_s_export(saved):
         ({"time": "1800 2100 0000 0300"}, [180, 180, 180]),
         ({"time": "09:00 17:00 01:00 09:00"}, [480, 480, 480]),
         ({"time": "0:00 0:30 0:00 0:30"}, [30, -30, 30]),
+        ({"time": "00:00 06:00 12:00 00:00 06:00 12:00"}, [360, 360, -720, 360, 360]),
         ({"time": "00:00 12:00 24:00 48:00"}, [720, 720, 1440]),
         ({"time": "0~days~06:00:00 1~days~00:00:00 1~day,~6:00:00 2~days~00:00:00"}, [1080, 360, 1080]),
         ({"Uhrzeit": "0h 30min 1h 2h"}, [30, 30, 60]),
@@ -454,3 +462,15 @@ def test_the_worksheet_of_values_is_found_behind_others(tmp_path):
         COUNTS.to_excel(book, sheet_name="S3", startrow=2)
 
     assert grnkit.read(tmp_path / "book.xlsx").values.tolist() == COUNTS.T.to_numpy().tolist()
+
+
+def test_ratios_to_a_first_sample_are_no_question(saved):
+    table = COUNTS.div(COUNTS["libP"], axis=0).set_axis(["0h", "1h", "2h", "4h", "8h", "1d"], axis=1)
+
+    assert len(grnkit.read(saved(table.to_csv())).samples) == 6
+
+
+def test_a_wide_table_with_a_column_of_classes_is_not_long(saved):
+    table = COUNTS.iloc[:, :3].add_suffix("_count").rename_axis("Gen").assign(Art=["a", "b"] * 15)
+
+    assert grnkit.read(saved(table.to_csv()), genes="rows").values.shape == (3, 30)

@@ -134,9 +134,11 @@ def _past_midnight(
         steps, distinct = np.diff(minutes[rows]), np.unique(minutes[rows])
         gaps = np.diff(distinct, append=distinct[0] + _DAY)  # round the clock
         night = steps[steps < 0] + _DAY
-        wraps = night.size and night.max() <= min(_DAY / 2, 2 * steps.max()) and steps.max() <= _DAY / 2
         visits = np.count_nonzero(steps) + 1
-        if wraps and visits < 2 * len(distinct):
+        # A longer step back to a time that was visited already only begins the next replicate.
+        longest = steps.max(initial=0) * (2 if visits == len(distinct) else 1)
+        wraps = night.size and night.max() <= longest and max(night.max(), steps.max()) <= _DAY / 2
+        if wraps and visits <= 1.5 * len(distinct):
             times[rows] += _DAY * np.r_[0, np.cumsum(steps < 0)]
         elif wraps or (gaps[:-1].max(initial=0) > _DAY / 2 and gaps[-1] <= np.median(gaps)):
             raise InputError(

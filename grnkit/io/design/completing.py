@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from grnkit.core import InputError, natural_key, some
+from grnkit.core import InputError, some
 from grnkit.io.design.roles import Roles
 from grnkit.io.design.sample_names import NamedDesign, design_in, is_control, short_name
 from grnkit.io.design.sheet import Sheet
@@ -81,7 +81,7 @@ def with_times_among_replicates(
     timed = sheet.adding({"time": found})
     if not timed.splits("time", [*roles.conditions, *filter(None, [roles.replicate])]):
         return sheet, roles
-    levels = some(sorted(set(found), key=natural_key))
+    levels = some(dict.fromkeys(found))
     notes.append(f"Times were read from the samples' names: {levels}. If wrongly, give --time-column none.")
     return timed, attrs.evolve(roles, time="time")
 

@@ -24,7 +24,7 @@ def from_long_form(grid: Grid, options: ReadOptions, *, has_sheet: bool) -> Meas
     """Return None if the table is not in long form."""
     if len(grid.headings) > _MOST_COLUMNS or not grid.text:
         return None
-    text = {heading: np.array(cells, object) for heading, cells in grid.text}
+    text = {heading: pd.Categorical(np.array(cells, object)) for heading, cells in grid.text}
     table = pd.DataFrame(text | dict(zip(grid.headings, grid.numbers, strict=True)), copy=False)
     repeating = [heading for heading in text if table[heading].nunique() <= len(table) / 2]
     if not repeating:
@@ -43,7 +43,7 @@ def from_long_form(grid: Grid, options: ReadOptions, *, has_sheet: bool) -> Meas
 
     about_genes = [heading for heading in unknown if heading in text and _follows(table, heading, [gene])]
     keys = naming + design
-    levels = len(table) / table[gene].nunique() * 2
+    levels = len(table) / max(2, table[gene].nunique() / 2)
     for heading in unknown if looks_long or keys else ():  # whatever else tells a gene's rows apart
         is_factor = (
             heading not in about_genes and not quantities_in(heading) and table[heading].nunique() <= levels
@@ -72,12 +72,9 @@ def _names_samples(heading: str) -> bool:
 
 def _is_design(heading: str, table: pd.DataFrame) -> bool:
     if "cycles" in quantities_in(heading):  # Ct is a cycle threshold, unless it is a planned circadian time
-        planned = table[heading].nunique() <= len(table) / 4 and not table[heading].isna().any()
-        return (
-            headings.is_time_heading(heading)
-            and planned
-            and not np.any(table[heading].map(as_cell).str.contains(".", regex=False))
-        )
+        levels = [as_cell(cell) for cell in table[heading].unique()[:100]]
+        planned = len(levels) <= len(table) / 4 and all(map(str.isdecimal, levels))
+        return headings.is_time_heading(heading) and planned
     known = plain(heading) in headings.DESIGN or headings.is_time_heading(heading)
     return (known or headings.describes_samples(heading)) and plain(heading) != "well"
 
@@ -100,7 +97,8 @@ def _gene_column(
     named = [heading for heading in candidates if plain(heading) in headings.GENE_ID | headings.SYMBOL]
     if looks_long:
         named += [heading for heading in candidates if headings.LONG_GENE.fullmatch(plain(heading))]
-    if looks_long and not named:
+    names_rows = any(table[h].is_unique and not table[h].iloc[0].isdecimal() for h in candidates)
+    if looks_long and not named and not names_rows:
         named = [h for h in candidates if 1 < table[h].nunique() <= len(table) / 2]
         crossed = [h for h in named if not _follows(table, h, [max(named, key=lambda h: table[h].nunique())])]
         if crossed:
@@ -111,7 +109,10 @@ def _gene_column(
     # Of an id and a symbol, the id has more names, since a symbol may be missing or shared.
     return max(
         named,
-        key=lambda h: (len(set(table[h]) - {*NO_SYMBOL} | {"NA"}), plain(h) in headings.GENE_ID),
+        key=lambda h: (
+            len(set(table[h].cat.categories) - {*NO_SYMBOL} | {"NA"}),
+            plain(h) in headings.GENE_ID,
+        ),
         default=None,
     )
 
@@ -153,10 +154,11 @@ def _spread(
     if (table[gene] == "").any():
         line = grid.lines[table.index[table[gene] == ""][0]]
         raise InputError(f"{grid.name}, line {line}: the row has a value, but no gene name.")
-    respelled = table.assign(**{gene: spelled_alike(table[gene].tolist())})
     twice = table.duplicated([gene, *keys])
-    if respelled.duplicated([gene, *keys]).sum() == twice.sum():  # in flies, letter case tells genes apart
-        table = respelled
+    if len(set(spelled_alike(table[gene].cat.categories))) < table[gene].nunique():
+        respelled = table.assign(**{gene: spelled_alike(table[gene].tolist())})
+        if respelled.duplicated([gene, *keys]).sum() == twice.sum():  # in flies, case tells genes apart
+            table = respelled
     on_plate = "cycles" in quantities_in(measure) or any(plain(h).startswith("well") for h in table)
     if twice.any() and not on_plate:
         row = twice.idxmax()
@@ -184,7 +186,7 @@ def _spread(
     else:
         values.flat[cell] = table[measure].to_numpy()
     constant = [h for h in table if h not in (gene, measure) and _follows(table, h, keys)]
-    columns = {heading: table[heading].to_numpy()[first] for heading in constant}
+    columns = {heading: table[heading].iloc[first].to_numpy() for heading in constant}
     samples = [as_cell(name) for name in columns.pop(naming[0])] if naming else None
     return Measurements(
         values=values, genes=genes.tolist(), samples=samples, columns=columns, quantity=measure, notes=notes

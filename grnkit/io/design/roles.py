@@ -152,10 +152,10 @@ def _time_columns(sheet: Sheet) -> list[str]:
         cells = sheet.text(time)
         # A stopwatch starts at 00:00 on each date, and runs for less than half a day.
         if are_clock_times(cells):
-            stopwatch = len(set(sheet.groups([day, time]))) == len(set(cells)) * len(set(sheet.text(day)))
-            times = sorted(at[0] for at in map(parse_time, set(cells)) if at)
-            return [time] if stopwatch and times[0] == 0 and times[-1] < 12 * 60 else [day, time]
-        if day in found and sheet.splits(day, [time, *sheet.find(headings.DESIGN - headings.CONDITION)]):
+            minutes = pd.Series([(parse_time(cell) or (np.nan,))[0] for cell in cells])
+            stopwatch = (minutes.groupby(sheet.text(day)).min() == 0).all() and minutes.max() < 12 * 60
+            return [time] if stopwatch else [day, time]
+        if day in found and sheet.splits(day, [time, *sheet.find(headings.DESIGN - headings.INDIVIDUAL)]):
             raise InputError(
                 f"{sheet.name}: {day!r} and {time!r} both hold times. If they add up, give --time-column"
                 f" {shlex.quote(f'{day}+{time}')}; otherwise name one of them."

@@ -11,6 +11,7 @@ import pandas as pd
 
 from grnkit.core import Array, Bools, InputError, did_you_mean, some
 from grnkit.io import headings
+from grnkit.io.design.sample_names import design_in, is_control
 from grnkit.io.headings import QUANTITIES, plain, preference, quantities_in
 from grnkit.io.tables.grid import Grid
 
@@ -20,6 +21,7 @@ _AFFIXED = re.compile(
     rf"(?P<before>(?:(?:{_MEASURE})[\W_]+)*)(?P<sample>.+?)(?P<after>(?:[\W_]+(?:{_MEASURE}))*)[\W_]*",
     re.IGNORECASE | re.DOTALL,
 )
+_UNMISTAKABLE = frozenset({"counts", "per million", "mean"})
 _FEWEST_GENES, _MOST_GENES, _MOST_SAMPLES = 8, 2000, 300  # of the tables whose values are compared
 
 
@@ -81,7 +83,10 @@ def _sample_and_measure(heading: str) -> tuple[str, str]:
         return "", plain(heading)
     if re.fullmatch(_MEASURE, parts["sample"], re.IGNORECASE):
         return "", " ".join(headings.tokens(heading))
-    return parts["sample"], " ".join(headings.tokens(f"{parts['before']} {parts['after']}"))
+    measure = " ".join(headings.tokens(f"{parts['before']} {parts['after']}"))
+    if parts["sample"].isdecimal() and not _UNMISTAKABLE.intersection(quantities_in(measure)):
+        return heading, ""  # Norm_1 and SD_1 are samples
+    return parts["sample"], measure
 
 
 def _best_measure(
@@ -109,10 +114,10 @@ def _repeats_samples(measure: str, best: str, measures: dict[str, dict[int, str]
     kinds, columns = quantities_in(measure), measures[measure]
     samples = {plain(sample) for sample in columns.values()}
     again = samples <= {"", *map(plain, measures[best].values())}
-    if "spread" in kinds and not best:
+    if "spread" in kinds:
         ours, theirs = (np.nanmean(abs(grid.numbers[list(at)])) for at in (columns, measures[best]))
-        return bool(ours < theirs / 2)
-    return again or bool({"counts", "per million", "mean", "spread", "annotation"}.intersection(kinds))
+        return bool(ours < theirs / 2 and (again or "mean" in measures))
+    return again or bool(_UNMISTAKABLE.intersection(kinds))
 
 
 def require_alike(values: Array, names: Sequence[str], table: str) -> None:
@@ -132,15 +137,24 @@ def require_alike(values: Array, names: Sequence[str], table: str) -> None:
         (fractional & (top <= 1), top > 4, "lie between 0 and 1, as p-values do"),
         (top > 1000, top < 30, "reach thousands, and the others look like logs"),
         (fractional & (top < 30), top > 1000, "look like logs or statistics, and the others reach thousands"),
-        (likeness < 0.35, likeness > 0.8, "do not rank the genes as the others do"),
+        (likeness < 0.35, (likeness > 0.8) & (negatives == 0), "do not rank the genes as the others do"),
     ]:
-        if _stands_out(odd[judged], usual[judged]):
-            suspects = np.array(names, object)[odd & judged].tolist()
+        suspects = _unlike_in_name(names, odd & judged) if _stands_out(odd[judged], usual[judged]) else []
+        if suspects:
             option = " ".join(f"--exclude {shlex.quote(name)}" for name in suspects)
             raise InputError(
                 f"{table}: the columns {some(map(repr, suspects))} {why}. If they are not samples, give"
                 f" {option}. If they are, say what all the values are with --values."
             )
+
+
+def _unlike_in_name(names: Sequence[str], odd: Bools) -> list[str]:
+    """A control, or 0h beside 2h, is a sample though it differs: the others may be ratios to it."""
+    shapes = np.array([re.sub(r"[\d.]+", "", name) for name in names], object)
+    suspects = np.array(names, object)[odd & ~np.isin(shapes, shapes[~odd])].tolist()
+    design = design_in(names)
+    timed = {name for name, time in zip(names, design.times, strict=True) if time} if design else set()
+    return [name for name in suspects if not is_control(name) and name not in timed]
 
 
 def _likeness(values: Array) -> Array:

@@ -145,11 +145,12 @@ def _read_loom(file: Any, path: Path, layer: str | None) -> Measurements:
 
     chosen, note = _choice(layer, ["matrix", *file.get("layers", ())], path)
     matrix = file["matrix"] if chosen == "matrix" else file["layers"][chosen]
-    require_size(str(path), *matrix.shape)
-    step, blocks = max(1, _BLOCK // matrix.shape[0]), []
-    for start in range(0, matrix.shape[1], step):
+    genes_held, cells_held = matrix.shape
+    require_size(str(path), genes_held, cells_held)
+    step, blocks = max(1, _BLOCK // genes_held), []
+    for start in range(0, cells_held, step):
         blocks.append(sparse.csr_array(matrix[:, start : start + step].T))
-        require_sparse_size(str(path), *matrix.shape, sum(block.nnz for block in blocks))
+        require_sparse_size(str(path), genes_held, cells_held, sum(block.nnz for block in blocks))
     about_genes, about_cells = (
         {key: _cells(item) for key, item in file[group].items() if item.shape == (size,)}
         for group, size in zip(("row_attrs", "col_attrs"), matrix.shape, strict=True)

@@ -56,7 +56,7 @@ def read(path: Path, options: ReadOptions) -> Measurements:
         features = _names(gene_file, rows, columns)
         # 10x has genes in rows. Others, such as kallisto, have cells there.
         turned = len(features[0]) != rows or (rows == columns and options.genes == "columns")
-        cells = cell_file and _names(cell_file, rows if turned else columns)[0]
+        cells = _names(cell_file, rows if turned else columns)[0] if cell_file else None
         with open_bytes(path) as file:
             values = sparse.coo_array(matrix_files.mmread(file, spmatrix=False))
     if values.dtype.kind == "i" and values.data.view(np.uint64).max(initial=0) < 2**31:
