@@ -66,7 +66,7 @@ def export(
         raise InputError(f"--top must be 1 or more, but got {top}.")
     if top is not None and not exporter.ranks_edges:
         raise InputError(f"{exporter.name} holds whole rules, so --top cannot apply.")
-    source, network = network, _network(network, score_column)
+    source, network = network, network_of(network, score_column)
 
     among = exporter.eligible(network)
     wants_selected = selected_only or (exporter.prefers_selected and top is None)
@@ -98,7 +98,7 @@ def _exporter(format: str | None, path: Path) -> Exporter:
     return kind()
 
 
-def _network(source: Network | Result | pd.DataFrame | str | Path, score_column: str | None) -> Network:
+def network_of(source: Network | Result | pd.DataFrame | str | Path, score_column: str | None) -> Network:
     if isinstance(source, str | Path) and Path(source).expanduser().is_dir():
         source = Result(Path(source).expanduser())
     if not isinstance(source, Network | Result):

@@ -149,6 +149,17 @@ def test_grnkits_own_table_reads_back_whole(tmp_path):
         pd.testing.assert_frame_equal(read_network(source).edges(), network.edges())
 
 
+def test_a_correlation_is_not_read_back_as_a_sign():
+    network = attrs.evolve(
+        NETWORK,
+        signs=None,
+        edge_facts={"correlation": np.eye(3, k=1, dtype=np.int8)},
+        edge_labels={"correlation": ("+", "-")},
+    )
+
+    assert read_network(network.edges()).signs is None
+
+
 def test_decoupler_finds_a_regulators_activity_from_either_kind_of_regulon(tmp_path):
     decoupler = pytest.importorskip("decoupler")
     genes, regulons = [f"g{number}" for number in range(30)], np.repeat(np.eye(3), 10, axis=1)[:2]

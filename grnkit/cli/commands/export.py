@@ -21,14 +21,15 @@ def export(
     ] = None,
 ) -> None:
     """Write a network for another tool."""
-    import grnkit
-    from grnkit.cli.text import say
+    from grnkit.api import exporting
+    from grnkit.cli.text import print_notes, say
     from grnkit.core import counted
 
-    written = grnkit.export(
-        result, file, kind, top=top, selected_only=selected_only, score_column=score_column
-    )
+    network = exporting.network_of(result, score_column)
+    written = exporting.export(network, file, kind, top=top, selected_only=selected_only)
     if written is None:
         say(f"Wrote {file}, and its genes' names to {file}.names.tsv.")
     else:
         say(f"Wrote {counted(written, 'edge')} to {file}.")
+    if not result.is_dir():
+        print_notes(network.notes)  # how the list was understood

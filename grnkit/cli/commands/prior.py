@@ -18,7 +18,7 @@ def prior(
         Path | None, typer.Option(metavar="FILE", help="JASPAR, MEME or CIS-BP motifs; a file or a folder.")
     ] = None,
     peaks: Annotated[list[str] | None, typer.Option(metavar="[REGULATOR=]BED", help=_PEAKS)] = None,
-    more_peaks: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
+    more_peaks: Annotated[list[str] | None, typer.Argument(metavar="REGULATOR=BED", hidden=True)] = None,
     upstream: Annotated[
         int, typer.Option(metavar="BASES", help="The longest promoter. It stops sooner at another gene.")
     ] = 1000,

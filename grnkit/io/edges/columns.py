@@ -127,7 +127,8 @@ class Columns:
         """Return the column of signs: in words wherever it is, or in numbers under a heading that says so."""
         headed = self.under(headings.SIGN)
         harmless = self.under(headings.HARMLESS)  # a strand is + or - too
-        others = [at for at in self.rest if at not in harmless]
+        # A column headed `sign` has the last word, even if it is empty.
+        others = [at for at in self.rest if at not in harmless and "sign" not in map(said, self.header)]
         for at in dict.fromkeys([*headed, *self.under(headings.SIGN_OR_WEIGHT), *others]):
             cells = self.rest[at]
             in_words = any(map(sign_of, cells)) and (at in headed or mostly(is_value, cells))
