@@ -71,6 +71,12 @@ LAYOUTS = {
     "noted.csv": "peak_id,gene_short_name,TFA,TFB,kind,\np,TG1,1,0,a,0\nq,TG2,1,0,b,1\n"
     "r,TG3,1,0,a,2\ns,TG4,0,1,b,3\n",
     "total.csv": "TF,target,score\n,,(a.u.)\nTFA,TG1,1\nTFA,TG2,1\nTFA,TG3,1\nTFB,TG4,1\nTotal,,4\n",
+    "trrust.tsv": "TFA\tTG1\tUnknown\t11\nTFA\tTG2\tUnknown\t12;13\nTFA\tTG3\tUnknown\t14\n"
+    "TFB\tTG4\tUnknown\t9\n",
+    "sets.gmx": "TFA\tTFB\nna\tna\nTG1\tTG4\nTG2\t\nTG3\t\n",
+    "aracne.adj": "> MI threshold 0\nTFA\tTG1\t0.2\tTG2\t0.3\tTG3\t1\nTFB\tTG4\t0.9\n",
+    "rcistarget.csv": "TF,motif,enrichedGenes\nTFA,m1,TG1;TG2;TG3\nTFB,m2,TG4\n",
+    "passive.csv": "gene,regulated by\nTG1,TFA\nTG2,TFA\nTG3,TFA\nTG4,TFB\n",
     "joined.csv": "TF,target\nTFA,TG1\nTFA,TG2\nTF,target\nTFA,TG3\nTFB,TG4\n",
 }
 

@@ -17,6 +17,7 @@ from grnkit.io.tables.numbers import MISSING, is_number
 type Purpose = Literal["gold standard", "prior", "edge list"]
 type IsGene = Callable[[str], bool]
 _VALUE = re.compile(r"^0$|^-|[.,]\d{1,3}$|\d[eE]-")  # a number that is no id
+_FRACTION = re.compile(r"-?\d*[.,]\d{1,3}|-?\d*\.\d+|-?[\d.]+[eE]-\d+")
 _SAMPLE = 300  # rows that show what a column holds
 
 
@@ -100,7 +101,9 @@ class Columns:
         worded = named and not in_capitals and not _is_an_edge(rows, start, end, is_gene)
         if body.empty or not (worded or not first[0] or (titled and not again)):
             return cls(name=name, header=[""] * len(first), cells=rows, ends=Ends([start], [end]))
-        other = [at for at in (start, end) if at not in named][:1] or [end]
+        other = [at for at in (start, end, *used) if at not in named and not _is_harmless(first[at])][:1]
+        if named and not other:
+            raise InputError(f"{name} needs columns headed `regulator` and `target`, but has {some(first)}.")
         ends = Ends(ends.regulator or other, ends.target or other) if named else Ends([start], [end])
         return cls(name=name, header=first, cells=body, ends=ends)
 
@@ -155,7 +158,7 @@ class Columns:
         if not self.headed:
             # The third column, as in DREAM. Whole numbers further on are ids, such as PubMed's.
             third = [at for at in list(self.rest)[:1] if at in numeric and at > self.ends.target[0]]
-            fractional = [at for at in numeric if not all(map(str.isdecimal, self.rest[at]))]
+            fractional = [at for at in numeric if any(map(_FRACTION.fullmatch, self.rest[at]))]
             return next(iter(third + fractional), None), "unnamed", []
         accounted = self.under(
             f"{headings.SIGN}|{headings.ACTIVATES}|{headings.REPRESSES}|{headings.HARMLESS}"
@@ -182,6 +185,10 @@ class Columns:
                 if given and given <= scale.keys():
                     return np.array([scale.get(grade, min(scale.values())) for grade in best])[codes]
         return None
+
+
+def _is_harmless(heading: str) -> bool:
+    return bool(re.fullmatch(headings.HARMLESS, said(heading))) and not name_column(heading)
 
 
 def _is_an_edge(rows: pd.DataFrame, start: int, end: int, is_gene: IsGene) -> bool:

@@ -9,7 +9,7 @@ from grnkit.io.headings import plain, words
 # TF, source_genesymbol, Name.Target, fromNode. In each list, an earlier word wins over a later one.
 _ENDS = {
     "regulator": "regulator regulatory tf transcriptionfactor reg source from parent upstream factor regulon"
-    " driver predictor src",
+    " driver predictor controller regulatedby controlledby targetof src",
     "target": "target regulated tg tgt trg to child downstream sink destination dest dst response",
 }
 _KINDS_OF_NAME = (
@@ -18,6 +18,7 @@ _KINDS_OF_NAME = (
 )
 _NAME = f"(?:(?:{'|'.join(_KINDS_OF_NAME.split())})s?)"
 _NUMBERED = re.compile(rf"({_NAME}+)([12ab])({_NAME}*)|(var)([12])()")  # Gene1, protein2, ENTITYA
+_ENRICHED = "(enriched|overlapping|overlap|bound|member)genes|leadingedge|coreenrichment|members"
 _UNDIRECTED_NAMES = re.compile("protein|node|interactor|preferred")
 
 # Columns of numbers, by what a larger number means. Again an earlier pattern wins.
@@ -40,7 +41,7 @@ DIRECTED = "(is)?directed"
 HARMLESS = (
     "|unnamed0|x|index|row|no|number|.*ids?|.*(pubmed|pmid|reference|entrez|taxon|year|date|peak|region).*"
     "|chr.*|start|end|strand|position|distance.*|(is)?directed|consensusdirection|selected"
-    "|.*(description|comment|note|product|annotation|family)s?"
+    "|.*(description|comment|note|product|annotation|family|motif|size)s?|n(targets|genes)"
 )
 
 # Grades of confidence as weights: DoRothEA's levels, RegulonDB's in words and in letters, and plain words.
@@ -83,6 +84,8 @@ def name_column(heading: str) -> NameColumn | None:
         return NameColumn(50, kind, end, directed=not _UNDIRECTED_NAMES.search(text))
     if re.fullmatch(f"{_NAME}+", text) and re.search("gene|symbol|locus", text):
         return NameColumn(100, kind, "either")
+    if re.fullmatch(_ENRICHED, text):
+        return NameColumn(101, kind, "either")
     return None
 
 

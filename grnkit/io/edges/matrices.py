@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from grnkit.core import Array, Floats, InputError, some
-from grnkit.io.edges.columns import mostly
+from grnkit.io.edges.columns import is_value, mostly
 from grnkit.io.edges.headings import HARMLESS, NUMBERS, name_column, said
 from grnkit.io.edges.listed import Listed
 from grnkit.io.headings import NAMING, plain, sums_up
@@ -18,7 +18,7 @@ from grnkit.io.tables.numbers import is_number
 from grnkit.io.tables.table import TextTable
 
 _MOST_NON_EDGES = 4_000_000
-_BINARY = re.compile(r"[01]([.,]0*)?")
+_BINARY = re.compile(r"[01]([.,]0*)?|true|false", re.IGNORECASE)
 
 
 def is_matrix(table: TextTable) -> bool:
@@ -40,7 +40,7 @@ def _is_scores(heading: str) -> bool:
 def _annotated_names(table: TextTable) -> int | None:
     """Return the column of targets in a matrix that has other text beside it, such as CellOracle's peaks."""
     columns = list(zip_longest(*table.head[:20], fillvalue=""))
-    text = [at for at, cells in enumerate(columns) if not mostly(is_number, cells) and any(cells)]
+    text = [at for at, cells in enumerate(columns) if not mostly(is_value, cells) and any(cells)]
     roles = {at: name_column(table.header[at]) for at in text}
     naming = {at: role for at, role in roles.items() if role and role.end != "regulator"}
     unknown = [

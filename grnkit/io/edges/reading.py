@@ -175,7 +175,11 @@ def _read(
         if not Ends.named(start.header, start.head).complete and is_matrix(start):
             return read_matrix(start, frame, count_regulators, scores=purpose == "edge list")
     table = with_whole_header(TextTable.find(source, purpose, is_header=has_edge_headings))
-    headed = Ends.named(table.header, table.head).complete and not re.search(r"\.(gmt|sif)\b", table.name)
+    if re.search(r"\.(json|graphml|xml)\b", Path(table.name).name.lower()):
+        raise InputError(f"{table.name} is no table. Save its edges with the columns regulator and target.")
+    headed = Ends.named(table.header, table.head).complete and not re.search(
+        r"\.(gm[tx]|sif)\b", table.name.lower()
+    )
     if not headed and (layout := layout_of_sets(table, genes.resembles)):
         return read_sets(table, layout)
     if not headed and is_matrix(table):

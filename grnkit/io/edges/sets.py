@@ -1,7 +1,7 @@
 """Files with a line for each regulator and any number of targets on it: GMT, SIF and adjacency lists."""
 
 import re
-from itertools import chain
+from itertools import chain, zip_longest
 from pathlib import Path
 
 import attrs
@@ -20,14 +20,16 @@ _SET_NAME = re.compile(
     r"(.+?)(?:[ _](?:extended|regulon|targets|target_genes))?(?:[ _]?\(([+-])\))?(?:[ _]?\(\d+g\))?",
     re.IGNORECASE | re.DOTALL,
 )
-_WEIGHTED = re.compile(r"(.+),(-?\d+\.\d+)")  # as Enrichr writes a gene
+_WEIGHTED = re.compile(r"(.+),-?\d+(\.\d+)?(e-?\d+)?")  # as Enrichr writes a gene
 
 
 def layout_of_sets(table: TextTable, is_gene: IsGene) -> str | None:
-    """Say what follows the regulator on a line: "type", "description" or "targets". None if it is a table."""
+    """Say what follows the regulator on a line: "type", "description" or the targets. None for a table."""
     suffixes = Path(table.name.lower()).suffixes
-    if ".gmt" in suffixes:
+    if ".gmt" in suffixes or ".gmx" in suffixes:
         return "description"
+    if ".adj" in suffixes:
+        return "weighted targets"
     rows = [_trimmed(row) for row in [table.header, *table.head]]
     long = [row for row in rows if len(row) > 2]
     if ".sif" in suffixes or (long and all(sign_of(row[1]) is not None for row in long)):
@@ -55,10 +57,13 @@ def _trimmed(row: list[str]) -> list[str]:
 
 
 def read_sets(table: TextTable, layout: str) -> Listed:
-    rows = [_trimmed(row) for _, row in table.rows() if row and row[0] and not row[0].startswith("#")]
+    rows = [row for _, row in table.rows()]
+    if ".gmx" in table.name.lower():  # GMT with a column for each set
+        rows = [list(column) for column in zip_longest(*rows, fillvalue="")]
+    rows = [_trimmed(row) for row in rows if row and row[0] and not row[0].startswith(("#", ">"))]
     if all(len(row) == 1 for row in rows):  # spaces delimit where a SIF file has no tab
         rows = [row[0].split() for row in rows]
-    skipped = 1 if layout == "targets" else 2
+    skipped = 1 if layout.endswith("targets") else 2
     rows = [row for row in rows if len(row) > skipped]
     if rows and has_edge_headings(rows[0][: skipped + 1]) and not rows[0][0][-1].isdigit():
         rows = rows[1:]  # a header
@@ -67,6 +72,8 @@ def read_sets(table: TextTable, layout: str) -> Listed:
     regulators = [row[0] for row in rows]
     signs = [sign_of(row[1]) or 0 if layout == "type" else 0 for row in rows]
     members = [[cell for cell in row[skipped:] if cell] for row in rows]
+    if layout == "weighted targets":  # ARACNe follows each target with its mutual information
+        members = [list(map(",".join, zip(cells[::2], cells[1::2], strict=False))) for cells in members]
     targets, sizes, numbers = list(chain(*members)), list(map(len, members)), None
     if all(map(_WEIGHTED.fullmatch, targets)):
         numbers = np.array([cell.rpartition(",")[2] for cell in targets], float)
