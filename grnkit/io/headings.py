@@ -73,11 +73,12 @@ GENE_ANNOTATION = GENE_DESCRIPTION | words(
     " endposition genestartbp geneendbp txstart txend tss position gc gccontent percentgc taxid taxonomyid"
     " genedescription annotation genetype genetitle product gi gweight gorder coverage isopct stat statistic"
     " mean average median sum total sd stdev variance cluster module rank score min max dispersion amplitude"
+    " controltype"
 )
 # The results of a test, alone or within a heading such as padj_KO_vs_WT. It is matched against ``tokens``.
 STATISTIC = re.compile(
     r"\b([pq] ?val(ue)?s?|p ?adj(usted)?|adj ?p(val)?|fdr|fwer|log ?2? ?(fc|fold ?change)|fold ?change|lfc"
-    r"|lfcse|base ?mean[ab]?|ave ?expr|^log ?cpm$|conf (lo|hi)|^ci [lr]$"
+    r"|lfcse|base ?mean[ab]?|ave ?expr|^log ?cpm$|(conf|ci) (lo|low|lower|hi|high|upper)|^ci [lr]$"
     r"|std ?(err|dev)|stderror|nbeads|narrays"
     r"|[tfz] ?(stat|statistic|score|value)$)\b"
 )
@@ -148,10 +149,12 @@ HARMLESS = re.compile(
     r"lane|flowcell|operator|(?<!candi)date|file|path(?![ow])|fastq|run(id|accession|number)?$"
     r"|plate(?!let)|well|index|barcode|instrument|platform"
     r"|library|note|comment|remark|description|title|colou?r|sex|gender|^age$|^rin|strand|dilution|^qc|layout"
-    r"|reads|bases|bytes|spot|technic|cage|litter|^phase$|doublet|termsource|accession|protocolref|performer"
+    r"|reads|bases|bytes|spot|technic|passage|cage|litter|^phase$|doublet|termsource|accession|protocolref|performer"
 )
 CONTROL = words("control ctrl ctl untreated unstimulated uninfected mock none vehicle dmso baseline") | {""}
-UNPERTURBED = CONTROL | words("wt wildtype no false 0 na nan scrambled scramble nontargeting ntc")
+UNPERTURBED = CONTROL | words(
+    "wt wildtype no false 0 na nan scrambled scramble nontargeting ntc off absent intact"
+)
 
 # Times.
 

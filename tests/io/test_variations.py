@@ -70,6 +70,7 @@ def gaps(data):
         "p-value(ko/wt) Fold~change",
         "wt_mean ko_mean",
         "Wirkung",
+        "LR F",
         "JTK_pvalue JTK_BH.Q",
     ],
 )
@@ -95,6 +96,8 @@ def test_statistics_are_never_samples(saved, table, extra):
         ("{}_mean", "{}_sd"),
         ("{} (counts)", "{} (cpm)"),
         ("{}_a", "{}_zz"),
+        ("{}_TPM", "{}_TPM_lower"),
+        ("{}", "{}.ci_low"),
         ("{}_expected_count", "{}_effective_length"),
     ],
 )
@@ -179,6 +182,7 @@ def test_a_plate_reader_s_export(saved):
         ({"time": "22:00 23:30 1:00 2:30"}, [90, 90, 90]),
         ({"Time": "8~PM 11~PM 2~AM 5:00~am"}, [180, 180, 180]),
         ({"time": "1800 2100 0000 0300"}, [180, 180, 180]),
+        ({"time": "22h00 23h30 01h00"}, [90, 90]),
         ({"time": "09:00 17:00 01:00 09:00"}, [480, 480, 480]),
         ({"time": "0:00 0:30 0:00 0:30"}, [30, -30, 30]),
         ({"time": "00:00 06:00 12:00 00:00 06:00 12:00"}, [360, 360, -720, 360, 360]),
@@ -227,6 +231,13 @@ def test_times_that_nobody_could_tell_are_a_question(with_sheet, times, message)
         ("T0_0h T0_5h T1_0h T2_5h", [0, 0.5, 1, 2.5]),
         ("wt0h wt0_25h wt0p5h wt1h", [0, 0.25, 0.5, 1]),
         ("x_0h x_05h x_1h x_2h", [0, 0.5, 1, 2]),
+        ("MCF7_0h MCF7_0_5h MCF7_1h MCF7_1_25h", [0, 0.5, 1, 1.25]),
+        ("wt_0_r1 wt_0_5_r1 wt_1_r1 wt_2_r1", [0, 0.5, 1, 2]),
+        ("Col0_0h Col0_5h ko_0h ko_5h", [0, 5]),
+        ("Col-0_5h Col-0_25h ko_5h ko_25h", [5, 25]),
+        ("20:00 23:00 02:00", [1200, 1380, 1560]),
+        ("2024-01-31 2024-02-01 2024-02-03", [0, 24, 72]),
+        ("t0_1 t0_5 t2_1 t2_5 t4_1 t4_5 t8", [0, 2, 4, 8]),
         ("x_00h x_05h x_10h", [0, 5, 10]),
         ("t0 t0_5 t1 t2", [0, 0.5, 1, 2]),
         ("x_0d x_1d x_1_5d x_2d", [0, 1, 1.5, 2]),
@@ -289,6 +300,8 @@ def test_replicates_are_alike_in_every_factor(with_sheet, columns, expected):
         {"medium": "m m n n", "virus": "p q p q"},
         {"sample": "T1_p T1_q T2_p T2_q", "strain": "p q p q"},
         {"sample": "p_pre q_pre p_post q_post", "strain": "p q p q"},
+        {"sample": "D3wt D3ko D7wt D7ko", "strain": "wt ko wt ko"},
+        {"sample": "wt_24 ko_24 wt_48 ko_48", "strain": "wt ko wt ko"},
         {"sample": "p_d3 q_d3 p_d4 q_d4", "strain": "p q p q"},
         {"sample": "p_hot_1 p_hot_2 p_icy_1 p_icy_2", "strain": "p p p p"},
     ],
@@ -474,3 +487,11 @@ def test_a_wide_table_with_a_column_of_classes_is_not_long(saved):
     table = COUNTS.iloc[:, :3].add_suffix("_count").rename_axis("Gen").assign(Art=["a", "b"] * 15)
 
     assert grnkit.read(saved(table.to_csv()), genes="rows").values.shape == (3, 30)
+
+
+@pytest.mark.parametrize("blank", ["", "NA", "unknown"])
+def test_a_long_table_is_keyed_by_ids_under_any_heading(saved, blank):
+    long = LOGS.rename_axis(index="tag", columns="sample").stack().rename("value").reset_index()
+    long["gene"] = long["tag"].str.upper().mask(long["tag"] < "abc2", blank)
+
+    assert grnkit.read(saved(long.to_csv(index=False))).values.tolist() == LOGS.T.to_numpy().tolist()

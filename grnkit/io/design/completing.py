@@ -11,12 +11,16 @@ from grnkit.io.design.sample_names import NamedDesign, design_in, is_control, sh
 from grnkit.io.design.sheet import Sheet
 from grnkit.io.options import ReadOptions
 
-_TIME_MARK = re.compile(r"(?<![a-z\d])t\d+(?![a-z\d])", re.IGNORECASE)
+_TIME_MARK = re.compile(r"(?:(?<![A-Za-z\d])t|(?<![A-Z\d])T)\d+(?![a-z\d])")
+_MOMENT = re.compile(r"\d\d?:\d\d(:\d\d)?|\d{4}-\d\d-\d\d([ T][\d:]+)?")  # a clock time or a date
 
 
 def with_named_design(
     sheet: Sheet, names: Sequence[str], roles: Roles, options: ReadOptions, notes: list[str], *, strict: bool
 ) -> tuple[Sheet, Roles]:
+    if all(_MOMENT.fullmatch(name) for name in names):
+        notes.append("The samples' names are their times.")
+        return sheet.adding({"time": names}), attrs.evolve(roles, time="time")
     if (design := design_in(names)) is None:
         return sheet, roles
     columns = {}

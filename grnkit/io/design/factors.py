@@ -10,7 +10,7 @@ import numpy as np
 
 from grnkit.core import some
 from grnkit.io.design.roles import Roles
-from grnkit.io.design.sample_names import short_name, split_replicate
+from grnkit.io.design.sample_names import are_ordinals, short_name, split_replicate
 from grnkit.io.design.sheet import Sheet
 from grnkit.io.headings import CONTROL, HARMLESS, UNPERTURBED, plain, tokens
 
@@ -109,10 +109,15 @@ def on_names(sheet: Sheet, roles: Roles, names: Sequence[str]) -> list[str]:
     if not roles.conditions or roles.pseudotime or sheet.size > MOST_TYPED:
         return []
     state = [heading for heading, role in roles.by_heading().items() if role not in ("replicate", "donor")]
-    parts = [tokens(split_replicate(short_name(name))[0]) for name in names]
+    parts = []
+    for name, labels in zip(names, sheet.groups(roles.conditions), strict=True):
+        said = "|".join(re.escape(label) for label in labels if len(label) > 1) or "$"
+        parts.append(
+            tokens(re.sub(said, "_", split_replicate(short_name(name))[0], count=1, flags=re.IGNORECASE))
+        )
     for levels in zip(*parts, strict=True) if len(set(map(len, parts))) == 1 else ():
         named = sheet.adding({"name part": levels})
-        counts = all(len(level) == 1 or level.isdecimal() for level in levels)
+        counts = are_ordinals({level.lstrip("0") for level in levels})
         labels_replicates = roles.replicate and not named.splits("name part", [roles.replicate])
         if not (counts or labels_replicates) and _could_be_factor(named, "name part", roles, state):
             return [

@@ -19,6 +19,7 @@ from grnkit.io.design.completing import (
 from grnkit.io.design.factors import MOST_TYPED, on_names, on_pairing, with_unnamed_conditions
 from grnkit.io.design.layouts import from_free_text, from_indicators, in_usual_layout
 from grnkit.io.design.roles import Roles, time_columns
+from grnkit.io.design.sample_names import are_ordinals
 from grnkit.io.design.sheet import Sheet, excluded, locate_samples, mismatch
 from grnkit.io.design.times import parse_time
 from grnkit.io.options import ReadOptions
@@ -246,7 +247,8 @@ def _look_like_times(cells: set[str], heading: str, *, alone: bool) -> bool:
     """Numbers that start at 0 or have a unit do. So do any, in a sheet that says nothing else."""
     times = [parse_time(cell) for cell in cells] if 3 <= len(cells) <= 100 else [None]
     harmless = headings.HARMLESS.search(headings.plain(heading)) or headings.describes_samples(heading)
-    plain_numbers = alone and not harmless and all(len(cell) <= 4 for cell in cells)
+    plain_numbers = alone and not harmless and all(cell.isdecimal() and len(cell) <= 3 for cell in cells)
+    plain_numbers = plain_numbers and not are_ordinals(cells)
     return all(times) and (plain_numbers or any(time[0] == 0 or time[1] for time in times if time))
 
 

@@ -33,14 +33,22 @@ def from_long_form(grid: Grid, options: ReadOptions, *, has_sheet: bool) -> Meas
     design = [heading for heading in table if _is_design(heading, table) and heading not in naming]
     measures = [h for h in grid.headings if h not in naming + design and _may_hold_values(h)]
     unknown = [h for h in table if h not in naming + design and not headings.HARMLESS.search(plain(h))]
-    named_values = any(map(quantities_in, measures)) and (
-        len(measures) <= _FEW_MEASURES or bool(set(naming) & set(repeating))
-    )
-    looks_long = named_values or len(measures) == 1
+    # In a wide table, the many columns of numbers are genes, and each sample has one row.
+    signs = [
+        len(measures) <= _FEW_MEASURES,
+        any(map(quantities_in, measures)),
+        bool({*naming} & {*repeating}),
+    ]
+    looks_long = sum(signs) >= 2 or len(measures) == 1
     gene = _gene_column(grid, table, [h for h in unknown if h in text], looks_long, options.gene_column)
     if gene not in repeating:
         return None
 
+    finer = [
+        h for h in unknown if h in repeating and _follows(table, gene, [h]) and not _follows(table, h, [gene])
+    ]
+    if finer and not options.gene_column and table[gene].nunique() > 1:  # ids, beside symbols that some lack
+        gene = finer[0]
     about_genes = [heading for heading in unknown if heading in text and _follows(table, heading, [gene])]
     keys = naming + design
     levels = len(table) / max(2, table[gene].nunique() / 2)

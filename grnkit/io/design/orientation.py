@@ -64,6 +64,7 @@ def _evidence(
     by_design = samples_by(lambda names: bool(names and (found := design_in(names)) and found.certain))
     by_number = samples_by(mostly(headings.NUMBERED_SAMPLES))
     # Rows called Sample 1, Sample 2 are samples, unless the header holds times; then the corner must agree.
+    by_design = by_design or ("rows" if by_number and about_genes and design_in(columns) else None)
     if by_number and by_design and by_number != by_design:
         yield "rows" if by_design == "rows" and not about_samples else None, "the samples' names"
         return

@@ -21,6 +21,8 @@ _AFFIXED = re.compile(
     rf"(?P<before>(?:(?:{_MEASURE})[\W_]+)*)(?P<sample>.+?)(?P<after>(?:[\W_]+(?:{_MEASURE}))*)[\W_]*",
     re.IGNORECASE | re.DOTALL,
 )
+_LARGEST_LOG, _DEPTH = 30, 6  # log2 units; libraries differ less in depth
+_UNKNOWN = "unknown"
 _UNMISTAKABLE = frozenset({"counts", "per million", "mean"})
 _FEWEST_GENES, _MOST_GENES, _MOST_SAMPLES = 8, 2000, 300  # of the tables whose values are compared
 
@@ -56,6 +58,7 @@ def sample_columns(grid: Grid, listed: Collection[str], wanted: str | None) -> S
             f"{grid.name} has no column for each sample, only {some(names, 8)}. If it holds one sample, give"
             " --data the folder that has a file for each."
         )
+    _split_off_unknown_measures(measures)
     best = _best_measure(measures, grid, listed, wanted)
     chosen = dict(measures[best])
     for measure, columns in measures.items():
@@ -89,6 +92,18 @@ def _sample_and_measure(heading: str) -> tuple[str, str]:
     return parts["sample"], measure
 
 
+def _split_off_unknown_measures(measures: dict[str, dict[int, str]]) -> None:
+    """Beside wt_FPKM and ko_FPKM, the columns wt_lower and ko_lower are more about those samples."""
+    for measure in [measure for measure in measures if _UNMISTAKABLE.intersection(quantities_in(measure))]:
+        samples = "|".join(map(re.escape, filter(None, measures[measure].values())))
+        around = re.compile(rf"({samples})[\W_]+\D.*|\D+[\W_]({samples})")
+        found = {at: around.fullmatch(name) for at, name in measures.get("", {}).items()}
+        extra = {at: match[1] or match[2] for at, match in found.items() if match}
+        if extra and set(extra.values()) == set(measures[measure].values()) and measure != "mean":
+            measures[_UNKNOWN] = extra
+            measures[""] = {at: name for at, name in measures[""].items() if at not in extra}
+
+
 def _best_measure(
     measures: dict[str, dict[int, str]], grid: Grid, listed: Collection[str], wanted: str | None
 ) -> str:
@@ -104,7 +119,12 @@ def _best_measure(
     def rank(measure: str) -> tuple[float, ...]:
         in_sheet = sum(grid.headings[at] in listed for at in measures[measure])
         # Columns with no word for their measure are the data, unless others are said to be counts.
-        return -in_sheet, -len(measures[measure]), preference(measure) if measure else 0.5
+        return (
+            -in_sheet,
+            measure == _UNKNOWN,
+            -len(measures[measure]),
+            preference(measure) if measure else 0.5,
+        )
 
     return min(sorted(measures), key=rank)
 
@@ -127,25 +147,35 @@ def require_alike(values: Array, names: Sequence[str], table: str) -> None:
     values = values[:, :: values.shape[1] // _MOST_GENES + 1].astype(float)
     present = np.count_nonzero(np.nan_to_num(values), axis=1)
     fractions = np.count_nonzero(np.nan_to_num(values) % 1, axis=1)
-    negatives, top = np.count_nonzero(values < 0, axis=1), np.fmax.reduce(values, axis=1)
-    whole, fractional = fractions == 0, fractions > 0.8 * present
+    negatives = np.count_nonzero(values < 0, axis=1)
     judged, likeness = present >= _FEWEST_GENES, _likeness(values)
+    suspects: dict[str, str] = {}
     for odd, usual, why in [
-        (fractional, whole, "hold fractions, and the others whole numbers"),
-        (whole, fractions > 0.85 * present, "hold whole numbers, and the others fractions"),
+        (fractions > 0.8 * present, fractions == 0, "hold fractions, and the others whole numbers"),
+        (fractions == 0, fractions > 0.85 * present, "hold whole numbers, and the others fractions"),
         (negatives > present / 5, negatives == 0, "hold negative values, and the others none"),
-        (fractional & (top <= 1), top > 4, "lie between 0 and 1, as p-values do"),
-        (top > 1000, top < 30, "reach thousands, and the others look like logs"),
-        (fractional & (top < 30), top > 1000, "look like logs or statistics, and the others reach thousands"),
+        (_out_of_range(values), negatives == 0, "lie in another range than the others"),
         (likeness < 0.35, (likeness > 0.8) & (negatives == 0), "do not rank the genes as the others do"),
     ]:
-        suspects = _unlike_in_name(names, odd & judged) if _stands_out(odd[judged], usual[judged]) else []
-        if suspects:
-            option = " ".join(f"--exclude {shlex.quote(name)}" for name in suspects)
-            raise InputError(
-                f"{table}: the columns {some(map(repr, suspects))} {why}. If they are not samples, give"
-                f" {option}. If they are, say what all the values are with --values."
-            )
+        more = _unlike_in_name(names, odd & judged) if _stands_out(odd[judged], usual[judged]) else []
+        if len({*suspects, *more}) <= len(names) / 2:
+            suspects = dict.fromkeys(more, why) | suspects
+    if suspects:
+        reasons = ", or ".join(dict.fromkeys(suspects.values()))
+        option = " ".join(f"--exclude {shlex.quote(name)}" for name in suspects)
+        raise InputError(
+            f"{table}: the columns {some(map(repr, suspects))} {reasons}. If they are not samples, give"
+            f" {option}. If they are, say what all the values are with --values."
+        )
+
+
+def _out_of_range(values: Array) -> Bools:
+    """Samples spread alike over the genes. Their logs lie at one level too, but for sequencing depth."""
+    are_logs = pd.DataFrame(values).max(axis=1).median() <= _LARGEST_LOG
+    logs = pd.DataFrame(values if are_logs else np.log2(1 + abs(values)))
+    level, spread = logs.mean(axis=1), logs.std(axis=1)
+    far = abs(level - level.median()) > max(2 * spread.median(), 0 if are_logs else _DEPTH)
+    return (far | (spread > 3 * spread.median()) | (spread < spread.median() / 3)).to_numpy()
 
 
 def _unlike_in_name(names: Sequence[str], odd: Bools) -> list[str]:
@@ -169,4 +199,4 @@ def _likeness(values: Array) -> Array:
 
 
 def _stands_out(odd: Bools, usual: Bools) -> bool:
-    return bool(odd.any() and odd.sum() <= len(odd) / 2 and usual[~odd].mean() >= 0.75)
+    return bool(odd.any() and odd.sum() <= len(odd) / 2 and usual[~odd].mean() >= 0.7)

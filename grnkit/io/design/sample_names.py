@@ -28,8 +28,10 @@ _MARKED = [
     )
 ]
 _UNIT_NEXT = rf"(?=[ _]?(?:{SUFFIX})(?![a-z]))"
-_BROKEN_DECIMAL = re.compile(rf"(?<![\d.])(\d\d?)[_ -](\d\d?){_UNIT_NEXT}", re.IGNORECASE)
-_BROKEN_AFTER_WORD = re.compile(rf"(?<![a-z])((?:{PREFIX})_?\d+)_(2?5)(?![a-z\d])", re.IGNORECASE)
+_BROKEN_DECIMAL = re.compile(
+    rf"(^|[^\d.])(\d\d?)([_ -])(2?5(?![a-z\d])(?![_ -]2?5{_UNIT_NEXT})|\d\d?{_UNIT_NEXT})", re.IGNORECASE
+)
+_NO_POINT = re.compile(rf"(?<![\d.])0(2?5){_UNIT_NEXT}", re.IGNORECASE)
 _WHOLE_TIME = re.compile(rf"(?<![\d.])(\d+){_UNIT_NEXT}", re.IGNORECASE)
 _FRACTIONS = ("5", "25", "50", "75")
 _BARE = re.compile(rf"(?<![^\s_-]){_SIGN}\d+(?:[.,]\d+)?(?![^\s_-])")
@@ -116,28 +118,37 @@ def _dotted_replicates(stems: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[s
 
 def _with_decimal_points(stems: tuple[str, ...]) -> tuple[str, ...]:
     """A file's name cannot always hold a point, so half an hour is written 0_5h, 0-5h, t0_5 or 05h."""
-    if not any("5" in stem for stem in stems):
+    if len(stems) > _MOST_TIMES or not any("5" in stem for stem in stems):
         return stems
-    found = [_BROKEN_DECIMAL.search(stem) for stem in stems]
-    broken = [match for match in found if match]
-    unbroken = (_WHOLE_TIME.search(stem) for stem, match in zip(stems, found, strict=True) if not match)
-    whole = [match for match in unbroken if match]
-    fronts = {match.string[: match.start()] for match in whole}
-    # The number before a time may be a dose or a replicate: then it also stands before other times.
-    doses = {match.string[: match.start(2)] for match in broken if match[2] not in _FRACTIONS}
-    all_halves = {match[2] for match in broken} <= {"0", *_FRACTIONS} and len({m[1] for m in broken}) > 2
-    has_padding = not {match[1] for match in whole} & {"1", "2"}
-    fewest_parts = min(len(_tokens(stem)) for stem in stems)
+    times = [match for match in map(_WHOLE_TIME.search, stems) if match]
+    if {match[1] for match in times} & {"1", "2"}:  # so times are not padded with 0
+        stems = tuple(_NO_POINT.sub(r"0.\1", stem) for stem in stems)
+    broken = [match for match in map(_BROKEN_DECIMAL.search, stems) if match]
+    heads, tails = {match[2] for match in broken}, {match[4] for match in broken}
+    if len(broken) == len(stems) and tails <= {"0", *_FRACTIONS} and len(heads) > 2 and "0" in heads:
+        return tuple(_BROKEN_DECIMAL.sub(r"\1\2.\4", stem) for stem in stems)
+    return tuple(_with_point(stem, stems) for stem in stems)
 
-    def pointed(stem: str, match: re.Match[str] | None) -> str:
-        if match is None:
-            stem = stem if has_padding else re.sub(rf"(?i)(?<![\d.])0(2?5){_UNIT_NEXT}", r"0.\1", stem)
-            return _BROKEN_AFTER_WORD.sub(r"\1.\2", stem) if len(_tokens(stem)) > fewest_parts else stem
-        like_others = stem[: match.start()] in fronts or match[1] == "0"
-        is_decimal = like_others and stem[: match.start(2)] not in doses if whole else all_halves
-        return _BROKEN_DECIMAL.sub(r"\1.\2", stem) if is_decimal else stem
 
-    return tuple(map(pointed, stems, found, strict=True))
+def _with_point(stem: str, stems: tuple[str, ...]) -> str:
+    """In wt_1_5h, 1 is part of the time if another name has a time in its place, as wt_2h does.
+
+    It is a dose or a replicate if it also stands before numbers that end no fraction, as in wt_1_2h.
+    """
+    match = _BROKEN_DECIMAL.search(stem)
+    if match is None or match[4] not in _FRACTIONS:
+        return stem
+
+    def numbers_after(start: int, parts: int) -> set[str]:
+        alike = (other for other in stems if other.startswith(stem[:start]) and len(_tokens(other)) == parts)
+        return {number[0] for other in alike if (number := re.match(r"\d+", other[start:]))}
+
+    parts = len(_tokens(stem))
+    has_whole_times = numbers_after(match.start(2), parts - 1) or (match[2] == "0" and match[1] == match[3])
+    is_longer = any(len(_tokens(other)) < parts for other in stems)
+    if has_whole_times and is_longer and numbers_after(match.start(4), parts) <= set(_FRACTIONS):
+        return f"{stem[: match.end(2)]}.{stem[match.start(4) :]}"
+    return stem
 
 
 def _numbered_replicates(stems: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -149,7 +160,7 @@ def _numbered_replicates(stems: tuple[str, ...]) -> tuple[tuple[str, ...], tuple
     for word, mark in parts:
         marks[word].add(mark)
     if len(marks) < 2 or not all(
-        2 <= len(found) <= _MOST_NUMBERED and _are_ordinals(found) for found in marks.values()
+        2 <= len(found) <= _MOST_NUMBERED and are_ordinals(found) for found in marks.values()
     ):
         return stems, ("",) * len(stems)
     return tuple(word for word, _ in parts), tuple(mark for _, mark in parts)
@@ -274,7 +285,7 @@ def _conditions(
     replicates = [""] * len(splits)
     for side, fewest in [] if numbered else [(backs, 1), (fronts, 2)]:
         last = {row: tokens[-1].lower() for row, tokens in side.items() if len(tokens) >= fewest}
-        if _are_ordinals({mark for mark in last.values() if len(mark) == 1 or mark.isdecimal()}):
+        if are_ordinals({mark for mark in last.values() if len(mark) == 1 or mark.isdecimal()}):
             for row, mark in last.items():
                 if len(mark) == 1 or mark.isdecimal():
                     replicates[row] = side[row].pop().lower()
@@ -297,9 +308,9 @@ def _conditions(
     return conditions, replicates
 
 
-def _are_ordinals(marks: set[str]) -> bool:
+def are_ordinals(marks: set[str]) -> bool:
     """Whether these are 1, 2, 3 or a, b, c, and not doses or initials."""
-    if "" in marks:
+    if not all(len(mark) == 1 or mark.isdecimal() for mark in marks):
         return False
     numbers = {float(mark) if mark.isdecimal() else ord(mark) - ord("a") + 1.0 for mark in marks}
     return bool(numbers) and min(numbers) == 1 and _counts_up(numbers)

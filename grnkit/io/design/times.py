@@ -27,7 +27,9 @@ PREFIX = "|".join([*TIME_WORDS, "zt", "ct", "days?", "d", "hours?", "hr", "h", "
 _STEADY = words("steady steadystate ss") | {""}
 _PART = re.compile(rf"({NUMBER}(?:e[+-]?\d+)?|[.,]\d+)[\s_]*({SUFFIX})?(?![a-z])[.,]?\s*")
 _START = re.compile(rf"(?:({PREFIX}|time point|e)[\s_=:]*)?([+-]?)")
-_CLOCK = re.compile(r"(\d+)(?::([0-5]\d)(?::([0-5]\d))?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?| ?h$)?")
+_CLOCK = re.compile(
+    r"(\d+)(?:(?::|h(?=\d\d$))([0-5]\d)(?::([0-5]\d))?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?| ?h$)?"
+)
 _MOST_MONTHS = 36  # that anyone writes as 36m
 
 

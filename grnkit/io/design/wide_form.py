@@ -239,7 +239,7 @@ def _genes_in_rows(grid: Grid, options: ReadOptions, clues: Clues) -> Measuremen
         genes=genes,
         samples=samples,
         symbols=symbols,
-        quantity=columns.quantity,
+        quantity=columns.quantity or heading,
         titles=columns.titles,
         notes=notes,
         uses=uses,
