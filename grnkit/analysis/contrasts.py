@@ -46,8 +46,8 @@ def is_control(name: str) -> bool:
 def contrasts(data: Dataset, between: Sequence[str] | None = None) -> list[Contrast]:
     """Return the second of ``between`` against the first, or else every contrast that the design implies.
 
-    Those are each cell type against the rest, each course against its start, and each condition or mutant
-    against its control. Where no condition is a control, each is set against all others.
+    Those are each course against its start, each condition or mutant against its control, and each cell type
+    against the rest. Where no condition is a control, each is set against all others.
     """
     samples = data.samples
     courses, steady, cell_types = (
@@ -59,13 +59,13 @@ def contrasts(data: Dataset, between: Sequence[str] | None = None) -> list[Contr
         return [_between(samples, between, {**cell_types, **steady, **courses})]
     ratios = are_log_ratios(data)
     found = [
-        *_against_the_rest(cell_types),
         *(_over_time(samples, name, rows, steady, ratios) for name, rows in courses.items()),
         *(
             _across_times(samples, courses, control, name)
             for name, control in _controls(samples, courses).items()
         ),
         *_among_steady_states(samples, steady, ratios),
+        *_against_the_rest(cell_types),
     ]
     if implied := [contrast for contrast in found if len(contrast.times)]:
         return implied

@@ -48,7 +48,8 @@ DOSES = {"knockout": 0.0, "knockdown": 0.5, "overexpression": 2.0}  # as a share
 _BELIEF_IN_INTERACTION = 0.2
 _BYTES_PER_VALUE, _VALUES_AT_ONCE = 32, 2_000_000
 # The standard error of a predicted change, as a share of it, from the model alone and with measurements.
-_MISS_OF_MODEL, _MISS_IF_MEASURED = 0.6, 0.25
+# They are set so that about 90% of DREAM4's measured knockouts fall within the range.
+_MISS_OF_MODEL, _MISS_IF_MEASURED = 0.8, 0.35
 _RANGE = 1.645  # standard errors to each side, for 90%
 _FLOOR = 0.05  # of the wild type's level: added to both sides of a ratio, so that absence has a fold change
 
@@ -216,7 +217,7 @@ class StoredModel:
             miss = _MISS_IF_MEASURED if is_measured else _MISS_OF_MODEL
             margin = _RANGE * np.hypot(miss * (state - wild_type), self._noise)
             margin[positions(one.genes, self.data.genes)] *= one.kind != "knockout"
-            figures = self._log2_ratios(np.array([state, state - margin, state + margin]), wild_type)
+            figures = self.log2_ratios(np.array([state, state - margin, state + margin]), wild_type)
             basis = "measured knockouts" if is_measured else "model"
             if not self.is_believed(one):
                 figures, basis = figures * np.nan, "none: the model failed its check"
@@ -294,7 +295,7 @@ class StoredModel:
             states.update(zip(batch, values, strict=True))
         return states
 
-    def _log2_ratios(self, states: Floats, wild_type: Floats) -> Floats:
+    def log2_ratios(self, states: Floats, wild_type: Floats) -> Floats:
         if self.data.scale == "log" or self.data.values.min() < 0:
             return (states - wild_type) * np.log2(self.data.log_base or 2)
         floor = _FLOOR * wild_type + self._noise + 1e-12

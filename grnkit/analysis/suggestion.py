@@ -4,16 +4,21 @@ import numpy as np
 import pandas as pd
 
 from grnkit.analysis.sources import Source, network_of, opened, with_symbols
-from grnkit.core import Dataset, Floats, InputError, Ints, Network, counted
+from grnkit.core import Dataset, Floats, InputError, Ints, Network, counted, is_sparse, positions
+from grnkit.core.matrices import per_gene
 
 _EDGES_PER_TARGET = 20  # how far down a mere ranking doubt is looked for
 _DOUBTFUL = 0.1  # an edge is doubtful if its chance is this far from both 0 and 1
-_HOPELESS = 0.02
+_HOPELESS = 0.02  # edges below this chance are many, but no single experiment would make one of them sure
+_WELL_EXPRESSED = 0.4  # of a gene's highest level
 _NAMED = 5
 
 
 def suggest(source: Source, top: int | None = 10, *, data: Dataset | None = None) -> pd.DataFrame:
     """Rank regulators by how many of their true edges a knockout is expected to settle.
+
+    An edge with the chance p is real with that chance, and then gains 1 - p. So a regulator's gain is the sum
+    of p (1 - p) over its edges, scaled down if it is barely expressed, when deleting it would change little.
 
     Parameters
     ----------
@@ -50,7 +55,8 @@ def suggest(source: Source, top: int | None = 10, *, data: Dataset | None = None
     rows, columns, chance = _chances(network)
     size = len(network.regulators)
     settled = chance * (1 - chance)
-    gain = np.bincount(rows, settled, size)
+    expressed = np.ones(size) if data is None else _expressed_at_rest(network, data)
+    gain = np.bincount(rows, settled, size) * expressed
     expected = np.bincount(rows, chance, size)
     if network.meaning == "probability":
         expected = np.array([np.nansum(scores, dtype=float) for scores in network.scores])
@@ -76,9 +82,11 @@ def suggest(source: Source, top: int | None = 10, *, data: Dataset | None = None
         [
             f"Its knockout would test {counted(int(count), 'open edge')},"
             f" and is expected to settle {value:.1f} true ones."
-            + " It was knocked out already, so this would be a repeat."
-            * bool(is_repeat)
-            for count, value, is_repeat in zip(open_edges, gain[best], repeat[best], strict=True)
+            + " That allows for its low expression without a stimulus." * bool(share < 1)
+            + " It was knocked out already, so this would be a repeat." * bool(is_repeat)
+            for count, value, share, is_repeat in zip(
+                open_edges, gain[best], expressed[best], repeat[best], strict=True
+            )
         ],
         "str",
     )
@@ -88,6 +96,27 @@ def suggest(source: Source, top: int | None = 10, *, data: Dataset | None = None
     )
     table.attrs["notes"] = () if len(table) else (nothing,)
     return table
+
+
+def _expressed_at_rest(network: Network, data: Dataset) -> Floats:
+    """Return, from 0 to 1, how far each regulator is expressed with no perturbation or stimulus."""
+    samples = data.samples
+    at_rest = samples.steady & ~samples.stimulus.any(axis=1)
+    for rows in samples.courses.values():
+        at_rest[rows[samples.time[rows] == samples.time[rows[0]]]] = True
+    at_rest[[row for rows in samples.perturbed().values() for row in rows]] = False
+    columns, shares = positions(network.regulators, data.genes), np.ones(len(network.regulators))
+    if not at_rest.any() or is_sparse(data.values):  # the highest count among cells is mostly noise
+        return shares
+
+    def share_of_highest(values: Floats) -> Floats:
+        rest, highest = np.median(values[at_rest], axis=0), values.max(axis=0)
+        if data.scale == "log" or values.min() < 0:
+            return (data.log_base or 2) ** (rest - highest)
+        return rest / (highest + 1e-300)
+
+    shares[columns >= 0] = per_gene(data.values, share_of_highest)[columns[columns >= 0]]
+    return np.minimum(shares / _WELL_EXPRESSED, 1)
 
 
 def _chances(network: Network) -> tuple[Ints, Ints, Floats]:

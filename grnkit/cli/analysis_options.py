@@ -24,9 +24,9 @@ SHOWN_CONTRASTS = 20
 _SHOWN_GENES = 8
 
 
-def named(genes: str, symbols: Mapping[str, str], most: int | None = None) -> str:
+def named(genes: str, symbols: Mapping[str, str], most: int | None = None, separator: str = ", ") -> str:
     """Spell a comma-separated list of genes by their symbols."""
-    return ", ".join(symbols.get(gene) or gene for gene in genes.split(",")[:most])
+    return separator.join(symbols.get(gene) or gene for gene in genes.split(",")[:most])
 
 
 def finish(table: pd.DataFrame, out: Path | None, what: str) -> None:

@@ -1,7 +1,10 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _SHOWN = 10
 
@@ -15,38 +18,71 @@ def compare(
     top: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Compare the best N edges, not the selected ones.")
     ] = None,
+    show_all: Annotated[
+        bool, typer.Option("--all", help="Also print the gains and losses that may be noise.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the counts as JSON.")] = False,
 ) -> None:
-    """List the edges gained, lost and shared between two results."""
+    """List the regulators and edges that differ between two results by more than experiments vary."""
     import grnkit
-    from grnkit.cli.text import print_notes, print_table, say
+    from grnkit.cli.text import print_notes, say
+    from grnkit.core import counted
     from grnkit.io.results.result import to_json
     from grnkit.io.writing import write_table
 
     comparison = grnkit.compare(a, b, top=top)
     counts, edges = comparison.counts, comparison.edges
+    differing = comparison.regulators.query("changed > 0 or activity != ''")
     if out:
-        write_table(edges.assign(changed=edges["changed"].map({True: "true", False: "false"})), out)
+        write_table(edges, out)
     if as_json:
-        print(to_json({**counts, "notes": comparison.notes}))
+        print(to_json({**counts, "regulators": differing["regulator"].tolist(), "notes": comparison.notes}))
         return
-    tally = ", ".join(f"{counts[status]:,} {status}" for status in ("gained", "lost", "shared"))
-    say(f"From A ({a}) to B ({b}): {tally}.")
     if comparison.measured:
-        say(f"Changed beyond resampling variation: {counts['changed']:,}.")
-    print_notes(comparison.notes)
-    for status, listed in edges.groupby("status"):
-        print(f"\n{str(status).capitalize()}" + (f", the first {_SHOWN}" if len(listed) > _SHOWN else ""))
-        rows = [
-            (
-                " -> ".join(edge.get(f"{end}_symbol") or edge[end] for end in ("regulator", "target")),
-                f"{edge['score_a']:.3g}",
-                f"{edge['score_b']:.3g}",
-                "changed" if edge["changed"] else "",
-            )
-            for edge in listed.head(_SHOWN).to_dict("records")
-        ]
-        print_table([("", "score in A", "score in B", ""), *rows])
+        say(f"From A ({a}) to B ({b}): {counted(counts['changed'] or 0, 'edge')} changed beyond variation.")
+        _print_regulators(differing)
+        _print_edges("Changed edges", edges[edges["changed"]])
+    if show_all or not comparison.measured:
+        for status, listed in edges[~edges["changed"].fillna(False)].groupby("status"):
+            _print_edges(f"{str(status).capitalize()}, with no sure change", listed)
+    print()
+    tally = ", ".join(f"{counts[status]:,} {status}" for status in ("gained", "lost", "shared"))
+    print_notes([f"The selections alone, noise included, give {tally}.", *comparison.notes])
     if out:
-        print()
         say(f"Wrote {out}.")
+
+
+def _print_regulators(regulators: pd.DataFrame) -> None:
+    rows = [
+        (
+            row.get("regulator_symbol") or row["regulator"],
+            str(row["gained"]),
+            str(row["lost"]),
+            str(row["changed"] - row["gained"] - row["lost"]),
+            row["activity"],
+        )
+        for row in regulators.head(_SHOWN).to_dict("records")
+    ]
+    heading = "", "targets gained", "lost", "reversed", "activity in B"
+    _print_section("Regulators that differ", len(regulators), [heading, *rows])
+
+
+def _print_edges(title: str, edges: pd.DataFrame) -> None:
+    rows = [
+        (
+            " -> ".join(edge.get(f"{end}_symbol") or edge[end] for end in ("regulator", "target")),
+            f"{edge['score_a']:.3g}",
+            f"{edge['score_b']:.3g}",
+            "reversed" if edge["status"] == "shared" and edge["changed"] else edge["status"],
+        )
+        for edge in edges.head(_SHOWN).to_dict("records")
+    ]
+    _print_section(title, len(edges), [("", "score in A", "score in B", ""), *rows])
+
+
+def _print_section(title: str, count: int, rows: list[tuple[str, ...]]) -> None:
+    from grnkit.cli.text import print_table
+
+    if count:
+        print(f"\n{title}" + (f", the first {_SHOWN} of {count:,}" if count > _SHOWN else ""))
+        print_table(rows)
