@@ -232,7 +232,7 @@ def simulated_knockout(seed: int, *, signed: bool) -> tuple[Dataset, str]:
     sources, sinks, signs = model.regulators[model.used], np.nonzero(model.used)[0], model.signs[model.used]
     wild_type = model.advance(np.full((2, 1, genes), 0.5), 1500, ones, 0 * ones, 0, random)
     deleted = random.choice(
-        [r for r in model.pool if (sources == r).sum() >= 10 and wild_type[0, 0, r] > 0.3]
+        [r for r in model.may_regulate if (sources == r).sum() >= 10 and wild_type[0, 0, r] > 0.3]
     )
     dose = np.ones((6, genes))
     dose[3:, deleted] = 0

@@ -18,8 +18,10 @@ from grnkit.core import Array, Dataset, Floats, Matrix, counted, dense, spread_o
 
 _MOST_SAMPLES = 500  # that the weights are learned from
 _ROUNDS = 8
+_CONVERGED = 0.01  # the mean squared step of weights whose mean square is 1
 _RIDGE = 0.3  # on the weights of one gene, whose regulators' activities have length 1
 _PRIOR_IN_STATES = 10  # with fewer distinct states, the prior's weights count more than the learned ones
+_STATES_AMONG_CELLS = 10  # single cells are many, but they are noisy copies of a few states
 _FLATTENING = 0.9  # 1 would give every principal component the same variance
 _FLATTENING_FLOOR = 0.1  # components under this share of the mean variance are left as they are
 _SHARED_TARGET_POWER = 0.25  # a target of d regulators counts d^-0.25
@@ -89,8 +91,10 @@ class ActivityModel:
     def fit(cls, regulons: Regulons, data: Dataset, values: Matrix) -> Self:
         usable = np.flatnonzero(data.samples.weight)
         rows = usable[spread_out(len(usable), _MOST_SAMPLES)]
-        states = len(np.unique(data.samples.replicate_group[rows]))
         profiles = np.ascontiguousarray(dense(values[rows]).T, np.float32)
+        states = len(np.unique(data.samples.replicate_group[rows]))
+        if any(data.samples.cell_type) or (profiles.min() == 0 and np.mean(profiles == 0) > 0.5):
+            states = min(states, _STATES_AMONG_CELLS)
         profiles -= np.median(profiles, axis=1, keepdims=True)
         # Halfway to unit variance: a large change says more than a small one, but no gene may decide alone.
         spread = profiles.std(axis=1)
@@ -206,7 +210,9 @@ def _learned_weights(regulons: Regulons, profiles: Array, prior_share: float) ->
             rows = regulator[edges]
             systems = among[rows[:, :, None], rows[:, None, :]]
             fitted[edges] = np.linalg.solve(systems, with_targets[edges, None])[..., 0]
-        weights = normalised(normalised(fitted * regulons.strength) + prior_share * given)
+        previous, weights = weights, normalised(normalised(fitted * regulons.strength) + prior_share * given)
+        if np.mean((weights - previous) ** 2) < _CONVERGED:
+            break
     return weights
 
 

@@ -116,7 +116,9 @@ class _Study:
         if "replicates" in model.noise_from:
             errors = np.hypot(genes.errors, np.median(genes.errors))
         changes = genes.changes - np.median(genes.changes, axis=1, keepdims=True)
-        versions = [Response.of(version / errors) for version in self._versions(contrast, changes)]
+        # Late responses are the largest, and would drown the early ones that set them off.
+        damping = np.sqrt((changes / errors).std(axis=1, keepdims=True)) + 1e-300
+        versions = [Response.of(version / errors / damping) for version in self._versions(contrast, changes)]
         competition = compete(regulons, versions)
 
         tests = np.where(regulons.is_signed, 2, 3)

@@ -1,5 +1,7 @@
 """Has a model earned belief? It must predict samples that it never saw better than "no change" does."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import attrs
@@ -11,7 +13,6 @@ from grnkit.core import (
     Dataset,
     Floats,
     InputError,
-    Ints,
     Network,
     Recipe,
     Registry,
@@ -98,18 +99,29 @@ def _error_ratio(result: Result, data: Dataset, held_out: Bools) -> float:
     measured = dense(data.columns(targets))
     predicted = fitted_values(refitted, data if is_discrete else training)
     scored = held_out[:, None] & np.isfinite(predicted)
-    model_error, null_error = (
+    model_error, *null_errors = (
         ((guess - measured) ** 2 / (measured.var(axis=0) + 1e-12)).sum(where=scored)
-        for guess in (predicted, _unchanged(data, measured, held_out, stepwise=is_discrete))
+        for guess in (predicted, *_unchanged(data, measured, held_out, stepwise=is_discrete))
     )
-    return float(model_error / null_error) if null_error else np.inf
+    return float(model_error / min(null_errors)) if min(null_errors) else np.inf
 
 
-def _unchanged(data: Dataset, measured: Floats, held_out: Bools, *, stepwise: bool) -> Floats:
-    """Return "no change": each gene's usual level or, for a model that takes one step, the state before."""
-    guess = np.tile(np.median(measured[~held_out], axis=0), (len(measured), 1))
-    for rows in data.samples.courses.values() if stepwise else ():
-        times: Ints = np.unique(data.samples.time[rows], return_inverse=True)[1]
-        for later in range(1, times.max() + 1):
-            guess[rows[times == later]] = measured[rows[times == later - 1]].mean(axis=0)
-    return guess
+def _unchanged(data: Dataset, measured: Floats, held_out: Bools, *, stepwise: bool) -> Iterator[Floats]:
+    """Yield each sense of "no change", as samples x targets. The model must beat them all.
+
+    A gene is at its usual level; or where the other courses had it at that time; or, for a model that takes
+    one step, where it was a step before.
+    """
+    samples = data.samples
+    usual = np.tile(np.median(measured[~held_out], axis=0), (len(measured), 1))
+    yield usual
+    as_in_others, as_before = usual.copy(), usual.copy()
+    for time in np.unique(samples.time[~held_out & ~samples.steady]):
+        as_in_others[samples.time == time] = measured[~held_out & (samples.time == time)].mean(axis=0)
+    yield as_in_others
+    if stepwise:
+        for rows in samples.courses.values():
+            times = samples.time[rows]
+            for earlier, later in pairwise(np.unique(times)):
+                as_before[rows[times == later]] = measured[rows[times == earlier]].mean(axis=0)
+        yield as_before

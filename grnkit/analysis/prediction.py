@@ -47,10 +47,10 @@ DOSES = {"knockout": 0.0, "knockdown": 0.5, "overexpression": 2.0}  # as a share
 # Beside measured single knockouts, a fitted interaction is mostly error. A rule's is its very point.
 _BELIEF_IN_INTERACTION = 0.2
 _BYTES_PER_VALUE, _VALUES_AT_ONCE = 32, 2_000_000
-# The standard error of a predicted change, as a share of it, from the model alone and with measurements.
-# They are set so that about 90% of DREAM4's measured knockouts fall within the range.
-_MISS_OF_MODEL, _MISS_IF_MEASURED = 0.8, 0.35
-_RANGE = 1.645  # standard errors to each side, for 90%
+# The true change lies between these multiples of the predicted one, give or take the noise. They are set so
+# that at least 80% of DREAM4's knockouts fall within the range. A model's edge may be false, hence the 0.
+_MULTIPLES = {"model": (0.0, 1.9), "measured knockouts": (0.5, 1.5)}
+_NOISE_MARGIN = 1.645  # standard deviations to each side
 _FLOOR = 0.05  # of the wild type's level: added to both sides of a ratio, so that absence has a fold change
 
 
@@ -95,7 +95,7 @@ def predict(
     -------
     pandas.DataFrame
         Perturbations x genes, on the scale that the method saw. With ``fold_changes``, a row for each
-        ``perturbation`` and ``gene``, with its ``log2_fold_change``, a 90% range from ``low`` to ``high``,
+        ``perturbation`` and ``gene``, with its ``log2_fold_change``, an 80% range from ``low`` to ``high``,
         and the ``basis``; the figures are missing where only a model that failed its check could give them.
         ``attrs["notes"]`` says how far to believe either table.
 
@@ -209,16 +209,15 @@ class StoredModel:
         return pd.DataFrame(np.array([states[one] for one in wanted]), index, list(self.data.genes))
 
     def fold_changes(self, wanted: Sequence[Perturbation]) -> pd.DataFrame:
-        """A change d has the standard error sqrt((m d)^2 + noise^2), where models miss by the share m."""
         wild_type, *states = self.steady_states([WILD_TYPE, *wanted]).to_numpy()
         tables = []
         for one, state in zip(wanted, states, strict=True):
-            is_measured = self._is_measured(one)
-            miss = _MISS_IF_MEASURED if is_measured else _MISS_OF_MODEL
-            margin = _RANGE * np.hypot(miss * (state - wild_type), self._noise)
-            margin[positions(one.genes, self.data.genes)] *= one.kind != "knockout"
-            figures = self.log2_ratios(np.array([state, state - margin, state + margin]), wild_type)
-            basis = "measured knockouts" if is_measured else "model"
+            basis = "measured knockouts" if self._is_measured(one) else "model"
+            ends = wild_type + np.outer(_MULTIPLES[basis], state - wild_type)
+            margins = np.hypot(np.sort(ends, axis=0) - state, _NOISE_MARGIN * self._noise)
+            if one.kind == "knockout":
+                margins[:, positions(one.genes, self.data.genes)] = 0
+            figures = self.log2_ratios(np.array([state, state - margins[0], state + margins[1]]), wild_type)
             if not self.is_believed(one):
                 figures, basis = figures * np.nan, "none: the model failed its check"
             columns = dict(zip(("log2_fold_change", "low", "high"), figures, strict=True))

@@ -137,3 +137,50 @@ def test_double_knockouts_on_dream4(shared):
 
     np.put_along_axis(errors, pairs, np.nan, axis=1)
     assert np.nanmean(errors**2) < 0.004
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    grnkit.infer(recipe="demo", out=(folder := tmp_path_factory.mktemp("demo") / "out"), workers=1)
+    return grnkit.Result(folder)
+
+
+def test_a_dose_moves_targets_in_proportion(demo):
+    levels = grnkit.predict(
+        demo, [(), "G13"], knockdowns=["G13"], overexpressions=["G13"], measured=False, check=False
+    )
+
+    assert levels.index.tolist() == ["wild type", "G13", "G13 knockdown", "G13 overexpression"]
+    assert levels.G13.iloc[[1, 2, 0, 3]].is_monotonic_increasing
+    assert levels.G17.iloc[[1, 2, 0, 3]].is_monotonic_decreasing  # G13 represses it
+
+
+def test_a_stimulus_moves_the_wild_type_as_it_did_in_its_course(demo):
+    levels, rows = demo.data.to_frame(), demo.data.samples.courses["S2"]
+
+    under, plain = (grnkit.predict(demo, [()], stimulus=name, check=False).iloc[0] for name in ("S2", None))
+
+    assert np.corrcoef(under - plain, levels.iloc[rows[10]] - levels.iloc[rows[0]])[0, 1] > 0.8
+    with pytest.raises(grnkit.InputError, match="no stimulus 'heat'"):
+        grnkit.predict(demo, ["G1"], stimulus="heat")
+
+
+def test_fold_changes_lie_in_their_range_and_the_model_was_checked(demo):
+    table = grnkit.predict(demo, ["G13"], knockdowns=["G13"], fold_changes=True)
+
+    assert table.log2_fold_change.between(table.low, table.high).all()
+    assert table.groupby("perturbation").basis.first().tolist() == ["measured knockouts", "model"]
+    assert "less squared error" in table.attrs["notes"][0]
+
+
+def test_a_model_of_noise_gives_no_fold_changes(tmp_path):
+    samples = Samples.build(
+        map(str, range(40)), time=np.tile(np.arange(10), 4), series=np.repeat(list("abcd"), 10)
+    )
+    noise = Dataset.build(np.random.default_rng(0).uniform(1, 2, (40, 4)), list("wxyz"), samples)
+    grnkit.infer(noise, out=tmp_path / "out", workers=1)
+
+    with pytest.warns(UserWarning, match="guesses"):
+        table = grnkit.predict(tmp_path / "out", ["w"], fold_changes=True)
+
+    assert table[["log2_fold_change", "low", "high"]].isna().all(axis=None)

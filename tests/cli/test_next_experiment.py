@@ -71,7 +71,7 @@ def test_compare_prints_and_writes_the_same_counts(results, tmp_path):
     counts = json.loads(command("compare", *both, "--json").stdout)
 
     assert f"{counts['gained']} gained, {counts['lost']} lost, {counts['shared']} shared" in text
-    assert "not measured" in text
+    assert "0 edges changed beyond variation" in text  # the data are the same
     assert (pd.read_csv(tmp_path / "t.tsv", sep="\t").status == "lost").sum() == counts["lost"]
 
 
@@ -81,3 +81,20 @@ def test_report_writes_into_the_result_and_never_over_another_kind_of_file(resul
     assert command("report", out).exit_code == 0
     assert "Huynh-Thu" in (out / "report.html").read_text("utf-8")
     assert command("report", out, "-o", out / "edges.tsv").exit_code == 2
+
+
+def test_suggest_prints_and_writes_its_reasons(results, tmp_path):
+    done = command("suggest", results / "genie3", "--top", "2", "-o", tmp_path / "t.tsv")
+
+    table = pd.read_csv(tmp_path / "t.tsv", sep="\t")
+    assert table.regulator.tolist() == grnkit.suggest(results / "genie3", 2).regulator.tolist()
+    assert table.reason[0] in done.stdout
+
+
+def test_deleting_gal4_in_irma_is_met_with_doubt(shared, tmp_path):
+    grnkit.infer(shared / "real" / "irma", out=tmp_path / "out", workers=1)
+
+    done = command("predict", tmp_path / "out", "--knockout", "GAL4", "-o", tmp_path / "t.tsv")
+
+    assert "no prediction" in done.stdout
+    assert pd.read_csv(tmp_path / "t.tsv", sep="\t").shape == (1, 5)

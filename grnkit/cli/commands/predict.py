@@ -99,10 +99,14 @@ def _print_changes(model: StoredModel, wanted: list[Perturbation]) -> None:
         if not model.is_believed(one):
             moves = 'no prediction: the model has not predicted held-out data better than "no change"'
         rows.append(
-            (model.label(one), *([_ending(model, one)] if model.is_discrete else []), moves or "none")
+            (
+                model.label(one),
+                *([_ending(model, one)] if model.is_discrete else []),
+                moves or "none that the model knows of",
+            )
         )
     first = f", for the first {_SHOWN}" if len(wanted) > _SHOWN else ""
-    say(f"Largest log2 fold changes from the wild type, with 90% ranges{first}:")
+    say(f"Largest log2 fold changes from the wild type, with 80% ranges{first}:")
     print_table(rows)
 
 
