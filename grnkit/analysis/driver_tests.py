@@ -24,6 +24,7 @@ from grnkit.core import Array, Dataset, Floats, InputError, Matrix, dense, posit
 
 CALLED = 0.1  # the false-discovery rate up to which a regulator is called a driver
 _NAMED_TARGETS = 10
+_CAP = 0.995  # the quantile beyond which a larger change counts no more
 _COMMON_AT = 0.5  # a pattern that n other contrasts show keeps (1 + n / 0.5)^-1/2 of its size
 _FEWEST_OTHERS = 5  # contrasts, to tell what is common
 _UPSTREAM_SHARE = 0.5  # of a driver's evidence, that another needs to be put above it as its cause
@@ -117,8 +118,13 @@ class _Study:
             errors = np.hypot(genes.errors, np.median(genes.errors))
         changes = genes.changes - np.median(genes.changes, axis=1, keepdims=True)
         # Late responses are the largest, and would drown the early ones that set them off.
-        damping = np.sqrt((changes / errors).std(axis=1, keepdims=True)) + 1e-300
-        versions = [Response.of(version / errors / damping) for version in self._versions(contrast, changes)]
+        units_of_change = errors * np.sqrt((changes / errors).std(axis=1, keepdims=True)) + 1e-300
+        # No handful of genes may decide alone.
+        cap = np.quantile(abs(changes / units_of_change), _CAP) or np.inf
+        versions = [
+            Response.of((version / units_of_change).clip(-cap, cap))
+            for version in self._versions(contrast, changes)
+        ]
         competition = compete(regulons, versions)
 
         tests = np.where(regulons.is_signed, 2, 3)
@@ -149,7 +155,7 @@ class _Study:
                 "when": contrast.times[courses.argmax(axis=1)],
                 "group": _groups(names, competition.leader, score),
                 "downstream_of": np.where(causes >= 0, names[causes], ""),
-                "targets": self._leading_targets(versions[0], competition),
+                "targets": self._leading_targets(Response.of(standardised), competition),
                 "regulon_size": regulons.sizes,
                 "sign_from": sign_from,
             }

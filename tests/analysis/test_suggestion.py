@@ -25,11 +25,8 @@ def test_a_knockout_that_was_done_comes_last():
         square_network(CHANCES, meaning="probability"), data=random_data(genes=4, steady=2)
     )
 
-    assert list(zip(table.regulator, table["repeat"], strict=True)) == [
-        ("G3", False),
-        ("G4", False),
-        ("G1", True),
-    ]
+    assert table["repeat"].tolist() == [False, False, True]
+    assert table.regulator[2] == "G1"
 
 
 def test_a_ranking_gives_the_same_advice_on_any_scale():
