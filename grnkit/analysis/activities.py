@@ -17,12 +17,12 @@ from grnkit.analysis.sources import Source
 from grnkit.core import Array, Dataset, Floats, Matrix, counted, dense, spread_out
 
 _MOST_SAMPLES = 500  # that the weights are learned from
-_ROUNDS = 8
-_CONVERGED = 0.01  # the mean squared step of weights whose mean square is 1
-_RIDGE = 0.3  # on the weights of one gene, whose regulators' activities have length 1
+_ROUNDS = 12
+_CONVERGED = 0.001  # the mean squared step of weights whose mean square is 1
+_RIDGE = 0.6  # on the weights of one gene, whose regulators' activities have length 1
 _PRIOR_IN_STATES = 10  # with fewer distinct states, the prior's weights count more than the learned ones
-_STATES_AMONG_CELLS = 10  # single cells are many, but they are noisy copies of a few states
-_FLATTENING = 0.9  # 1 would give every principal component the same variance
+_LEAST_PRIOR_SHARE = 0.01
+_STATES_AMONG_CELLS = 7  # single cells are many, but they are noisy copies of a few states
 _FLATTENING_FLOOR = 0.1  # components under this share of the mean variance are left as they are
 _SHARED_TARGET_POWER = 0.25  # a target of d regulators counts d^-0.25
 
@@ -105,8 +105,9 @@ class ActivityModel:
         profiles -= (programs * damping) @ (programs.T @ profiles)
 
         # A few states can be fitted by any regulon, so there the prior's share rises steeply.
-        scarcity = _PRIOR_IN_STATES / states
-        weights = _learned_weights(regulons, profiles, prior_share=scarcity + scarcity**2)
+        weights = _learned_weights(
+            regulons, profiles, prior_share=_LEAST_PRIOR_SHARE + (_PRIOR_IN_STATES / states) ** 2
+        )
         weights /= np.bincount(regulons.gene)[regulons.gene] ** _SHARED_TARGET_POWER
         weights /= np.sqrt(regulons.total(weights**2))[regulons.regulator]
         model = cls(
@@ -180,7 +181,7 @@ def _dominant_programs(profiles: Array, states: int) -> tuple[Array, Array]:
     variances, axes = np.linalg.eigh((profiles.T @ profiles).astype(float))
     mean = variances.mean() + 1e-12
     unevenness = np.clip(1 - 2 * np.median(variances) / mean, 0, 1) ** 0.25
-    power = _FLATTENING * unevenness * states / (states + 2 * _PRIOR_IN_STATES)
+    power = unevenness * states / (states + 2 * _PRIOR_IN_STATES)
     damping = 1 - (1 + np.maximum(variances, 0) / (_FLATTENING_FLOOR * mean)) ** (-power / 2)
     kept = damping > 0.01
     return profiles @ (axes[:, kept] / np.sqrt(variances[kept])).astype(np.float32), damping[kept]

@@ -1,6 +1,7 @@
 """The comparisons that an experiment's design implies."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
@@ -113,29 +114,33 @@ def _courses(samples: Samples) -> dict[str, Ints]:
 
 
 def _steady_states(samples: Samples) -> dict[str, Ints]:
-    """Name each group of replicates by its condition and, where that is not enough, by what was done."""
-    first_rows = {int(samples.replicate_group[row]): int(row) for row in np.flatnonzero(samples.steady)[::-1]}
-    uses = dict(
-        zip(
-            *np.unique([samples.condition[row] for row in first_rows.values()], return_counts=True),
-            strict=True,
-        )
-    )
-    names = {}
-    for group, row in first_rows.items():
-        condition = samples.condition[row]
-        done = [
-            f"{kind} {'+'.join(getattr(samples, kind)[row])}"
-            for kind in PERTURBATIONS
-            if getattr(samples, kind)[row]
-        ]
-        done += [
-            f"{name}={level:g}"
-            for name, level in zip(samples.stimuli, samples.stimulus[row], strict=True)
-            if level
-        ]
-        names[group] = f"{condition} ({', '.join(done)})" if done and uses[condition] > 1 else condition
-    return _by_label(samples, [names.get(group, "") for group in samples.replicate_group.tolist()])
+    """Name each group of replicates by its condition and, where that is not enough, by what was done.
+
+    Samples with no condition, such as the cells of a screen, are replicates if the same was done to them.
+    """
+    states = {row: _what_was_done(samples, row) for row in np.flatnonzero(samples.steady).tolist()}
+    keys = {
+        row: ("" if samples.condition[row] == samples.names[row] else samples.condition[row], done)
+        for row, done in states.items()
+    }
+    sizes = Counter(keys.values())
+    variants = Counter(condition for condition, _ in sizes)
+    labels = [""] * len(samples)
+    for row, (condition, done) in keys.items():
+        if not condition and done and sizes[condition, done] > 1:
+            labels[row] = done
+        elif condition and done and variants[condition] > 1:
+            labels[row] = f"{condition} ({done})"
+        else:
+            labels[row] = samples.condition[row]
+    return _by_label(samples, labels)
+
+
+def _what_was_done(samples: Samples, row: int) -> str:
+    perturbed = {kind: getattr(samples, kind)[row] for kind in PERTURBATIONS}
+    levels = zip(samples.stimuli, samples.stimulus[row], strict=True)
+    parts = [f"{kind} {'+'.join(genes)}" for kind, genes in perturbed.items() if genes]
+    return ", ".join(parts + [f"{name}={level:g}" for name, level in levels if level])
 
 
 def _is_perturbed(samples: Samples, rows: Ints) -> bool:
@@ -144,11 +149,12 @@ def _is_perturbed(samples: Samples, rows: Ints) -> bool:
     )
 
 
-def _controls(samples: Samples, conditions: Mapping[str, Ints]) -> dict[str, str]:
+def _controls(samples: Samples, conditions: Mapping[str, Ints], *, or_first: bool = True) -> dict[str, str]:
     """Return the control of each condition that has one: the most alike by name among those that can be.
 
     A control is less treated: it has more words such as wt or mock, or as many and no perturbation. So in
-    a factorial design, "mutant drug" gets "wt drug" or "mutant mock", and those get "wt mock".
+    a factorial design, "mutant drug" gets "wt drug" or "mutant mock", and those get "wt mock". Of just
+    two conditions that are alike in this, the first is the control if ``or_first``.
     """
     words = {name: _words(name) for name in conditions}
     plainness = {
@@ -171,7 +177,7 @@ def _controls(samples: Samples, conditions: Mapping[str, Ints]) -> dict[str, str
         }
         if likeness:
             controls[name] = max(likeness, key=likeness.__getitem__)
-    if not controls and len(conditions) == 2:
+    if not controls and len(conditions) == 2 and or_first:
         first, second = conditions
         return {second: first}
     return controls
@@ -220,7 +226,7 @@ def _among_steady_states(samples: Samples, steady: Mapping[str, Ints], ratios: b
     described = {name: rows for name, rows in steady.items() if name not in silent}
     if len(steady) == 2 or (len(silent) == 1 and described):
         described = dict(steady)
-    controls = _controls(samples, described)
+    controls = _controls(samples, described, or_first=len(described) == len(steady))
     for name, control in controls.items():
         yield _contrast(f"{name} vs {control}", [(np.nan, described[name], described[control])])
     if controls:

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from grnkit.analysis.activities import ActivityModel
+from grnkit.analysis.compendium import Compendium
 from grnkit.analysis.contrasts import Contrast, contrasts
 from grnkit.analysis.enrichment import DOWN, EITHER, Competition, Response, compete
 from grnkit.analysis.expression import expression_of, log_values
@@ -20,13 +21,13 @@ from grnkit.analysis.linear_models import LinearModel, adjusted
 from grnkit.analysis.regulons import Regulons, regulons_of
 from grnkit.analysis.responding import pairing
 from grnkit.analysis.sources import Source, with_symbols
-from grnkit.core import Array, Dataset, Floats, InputError, Matrix, dense, positions, some
+from grnkit.core import Array, Dataset, Floats, Matrix, dense, positions, some
 
 CALLED = 0.1  # the false-discovery rate up to which a regulator is called a driver
 _NAMED_TARGETS = 10
-_CAP = 0.995  # the quantile beyond which a larger change counts no more
-_COMMON_AT = 0.5  # a pattern that n other contrasts show keeps (1 + n / 0.5)^-1/2 of its size
-_FEWEST_OTHERS = 5  # contrasts, to tell what is common
+_CAP = 0.995  # the quantile at which changes are cut off, so that no handful of genes decides alone
+_CLEAR_CHANGE = 3  # standard errors
+_PERTURBED_QUANTILE = 0.999  # a regulator whose RNA changes more than this was probably hit directly
 _UPSTREAM_SHARE = 0.5  # of a driver's evidence, that another needs to be put above it as its cause
 
 
@@ -107,43 +108,35 @@ class _Study:
     def activity_model(self) -> ActivityModel:
         return ActivityModel.fit(self.regulons, self.data, self.values)
 
+    @cached_property
+    def compendium(self) -> Compendium:
+        return Compendium.of(self.data, self.values)
+
     def drivers(self, contrast: Contrast, model: LinearModel) -> pd.DataFrame:
         from scipy.special import ndtr
 
         regulons, units = self.regulons, model.units(self.values)
         genes = model.estimates(units)
-        # Changes count in standard errors, but a gene that barely varies gains little by that.
-        errors = np.ones(len(genes.errors))
-        if "replicates" in model.noise_from:
-            errors = np.hypot(genes.errors, np.median(genes.errors))
         changes = genes.changes - np.median(genes.changes, axis=1, keepdims=True)
-        # Late responses are the largest, and would drown the early ones that set them off.
-        units_of_change = errors * np.sqrt((changes / errors).std(axis=1, keepdims=True)) + 1e-300
-        # No handful of genes may decide alone.
-        cap = np.quantile(abs(changes / units_of_change), _CAP) or np.inf
-        versions = [
-            Response.of((version / units_of_change).clip(-cap, cap))
-            for version in self._versions(contrast, changes)
-        ]
-        competition = compete(regulons, versions)
+        # Changes count in standard errors, but a gene that barely varies gains little by that.
+        errors = np.full(len(genes.errors), changes.std() + 1e-300)
+        if model.has_replicates:
+            errors = np.hypot(genes.errors, np.median(genes.errors))
+        standardised = changes / errors
+        competition = compete(regulons, self._responses(contrast, changes, errors))
 
-        tests = np.where(regulons.is_signed, 2, 3)
-        p_values, score = np.minimum(tests * ndtr(-competition.z), 1), competition.z
-        if "replicates" in model.noise_from:
+        tests_tried = np.where(regulons.is_signed, 2, 3)
+        p_values = np.minimum(tests_tried * ndtr(-competition.z), 1)
+        if model.has_replicates:
             levels = dense(units @ (regulons.weights / errors).T.tocsc())
+            # Targets that move both ways cancel in the regulon's level, so there only Simes's test applies.
             as_a_whole = np.where(competition.test == EITHER, 0, model.estimates(levels).p_values)
-            across_samples = np.maximum(as_a_whole, _simes(regulons, genes.p_values))
-            p_values = np.maximum(p_values, across_samples)
+            p_values = np.max([p_values, as_a_whole, _simes(regulons, genes.p_values)], axis=0)
         rates = adjusted(p_values)
 
-        standardised = changes / errors
-        courses = self._time_courses(standardised, competition)
         up, sign_from = self._directions(changes, standardised, competition)
-        own_change = np.r_[standardised.mean(axis=0), 0][positions(regulons.regulators, regulons.genes)]
-        is_relay = (
-            (abs(own_change) > 3) & ((own_change > 0) == up) if model.noise_from else np.zeros(len(up), bool)
-        )
-        score, causes = self._causes_first(score, rates, is_relay, up)
+        is_relay = self._relays(contrast, standardised.mean(axis=0), up)
+        score, causes = self._causes_first(competition.z, rates, is_relay, up)
         names = np.array(regulons.regulators, object)
         table = pd.DataFrame(
             {
@@ -152,7 +145,7 @@ class _Study:
                 "score": score,
                 "direction": np.where(up, "up", "down"),
                 "fdr": rates,
-                "when": contrast.times[courses.argmax(axis=1)],
+                "when": contrast.times[self._time_courses(standardised, competition).argmax(axis=1)],
                 "group": _groups(names, competition.leader, score),
                 "downstream_of": np.where(causes >= 0, names[causes], ""),
                 "targets": self._leading_targets(Response.of(standardised), competition),
@@ -162,43 +155,21 @@ class _Study:
         )
         return table.sort_values("score", ascending=False, kind="stable")
 
-    @cached_property
-    def _patterns(self) -> tuple[list[Contrast], Floats]:
-        """The design's contrasts, and for each the mean change of the genes, scaled to length 1."""
-        try:
-            implied = contrasts(self.data)
-        except InputError:
-            return [], np.zeros(0)
-        shares = np.zeros((len(implied), len(self.data.samples)))
-        for row, contrast in zip(shares, implied, strict=True):
-            for group, coefficient in zip(contrast.groups, contrast.differences.mean(axis=0), strict=True):
-                row[group] += coefficient / len(group)
-        patterns = dense(shares @ self.values)
-        patterns -= patterns.mean(axis=1, keepdims=True)
-        return implied, patterns / (np.linalg.norm(patterns, axis=1, keepdims=True) + 1e-300)
+    def _responses(self, contrast: Contrast, changes: Floats, errors: Floats) -> list[Response]:
+        """Return the response as it is and, in a compendium, also what is particular to this contrast."""
+        # Late responses are the largest, and would drown the early ones that set them off.
+        scale = errors * np.sqrt((changes / errors).std(axis=1, keepdims=True) + 1e-12)
+        cap = np.quantile(abs(changes / scale), _CAP) or np.inf
+        versions = [changes, self.compendium.particular(contrast, changes)]
+        return [Response.of((version / scale).clip(-cap, cap)) for version in versions if version is not None]
 
-    @cached_property
-    def _pattern_overlaps(self) -> Floats:
-        return self._patterns[1] @ self._patterns[1].T
-
-    def _versions(self, contrast: Contrast, changes: Floats) -> list[Floats]:
-        """Return the changes and, in a compendium, also what is particular to this contrast.
-
-        A program that most experiments set off, such as slower growth, would otherwise head every list.
-        It is damped by whitening with the patterns P of the other contrasts: x (I + P'P / c)^-1/2.
-        """
-        implied, patterns = self._patterns
-        involved = np.zeros(len(self.data.samples), bool)
-        involved[contrast.rows] = True
-        others = np.flatnonzero([not involved[other.tested_rows].any() for other in implied])
-        if len(others) < _FEWEST_OTHERS:
-            return [changes]
-        counts, axes = np.linalg.eigh(self._pattern_overlaps[np.ix_(others, others)])
-        counts = np.maximum(counts, 1e-9)
-        removed = (axes * (1 - (1 + counts / _COMMON_AT) ** -0.5) / counts) @ axes.T
-        loadings = np.zeros((len(changes), len(patterns)))
-        loadings[:, others] = (changes @ patterns.T)[:, others] @ removed
-        return [changes, changes - loadings @ patterns]
+    def _relays(self, contrast: Contrast, changes: Floats, up: Array) -> Array:
+        """Mark the regulators whose RNA moves with their activity, unless they look perturbed directly."""
+        regulators = self.regulons.regulators
+        own = np.r_[changes, 0][positions(regulators, self.regulons.genes)]
+        perturbed = pd.Index(regulators).isin(self.data.samples.take(contrast.rows).perturbed())
+        is_extreme = abs(own) >= np.quantile(abs(changes), _PERTURBED_QUANTILE)
+        return (abs(own) > _CLEAR_CHANGE) & ((own > 0) == up) & ~perturbed & ~is_extreme
 
     def _time_courses(self, changes: Floats, competition: Competition) -> Floats:
         """Return regulons x differences: how strongly the targets move at each time."""
@@ -234,8 +205,8 @@ class _Study:
     def _causes_first(self, score: Floats, rates: Floats, is_relay: Array, up: Array) -> tuple[Floats, Array]:
         """Put a driver below the one that explains it, and return the scores and each one's cause or -1.
 
-        A relay's RNA moves with its activity. Its cause is a driver that is listed as regulating it, with
-        a sign that fits. A cause inherits the relay's evidence: their z-scores add in squares.
+        A relay's cause is a driver that is listed as regulating it, with a sign that fits.
+        A cause inherits the relay's evidence: their z-scores add in squares.
         """
         regulons, causes, raised = self.regulons, np.full(len(score), -1), score.copy()
         target = positions(regulons.genes, regulons.regulators)[regulons.gene]

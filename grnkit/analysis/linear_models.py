@@ -77,6 +77,10 @@ class LinearModel:
             noise_from=noise_from,
         )
 
+    @property
+    def has_replicates(self) -> bool:
+        return "replicates" in self.noise_from
+
     def units(self, values: Matrix) -> Matrix:
         """Return units x features from samples x features."""
         return self.averaging @ values

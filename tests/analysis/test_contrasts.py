@@ -25,6 +25,10 @@ def names(samples, between=None):
             ["ko drug vs ko mock", "ko mock vs wt mock", "wt drug vs wt mock"],
         ),
         (design(["ko_ac", "wt_ac", "wt_glc", "ko_glc"]), ["ko_ac vs wt_ac", "ko_glc vs wt_glc"]),
+        (
+            design([""] * 6, knockout=["", "", "g1", "g1", "g2", "g2"]),
+            ["knockout g1 vs the rest", "knockout g2 vs the rest"],
+        ),
         (COURSES, ["mutant over time", "wt over time", "mutant vs wt"]),
         (design([""] * 4, cell_type=["B", "T", "B", "T"]), ["B vs the rest", "T vs the rest"]),
     ],

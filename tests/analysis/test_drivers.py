@@ -112,3 +112,15 @@ def test_the_textbook_driver_is_first_among_few(shared, name, between, driver):
 
     assert next(iter(called.items())) == (driver, "up")
     assert len(called) <= 25
+
+
+def test_in_a_compendium_what_is_particular_to_a_condition_comes_first():
+    conditions = np.repeat(["control", *(f"stress{number}" for number in range(1, 9))], 2)
+    activities = {"R0": 2.0 * (conditions != "control"), "R1": 1.6 * (conditions == "stress1")}
+    data = experiment(activities, design(conditions))
+
+    alone, among_all = (
+        grnkit.drivers(one, ("control", "stress1")) for one in (data.take(np.arange(4)), data)
+    )
+
+    assert (alone.regulator[0], among_all.regulator[0]) == ("R0", "R1")

@@ -10,7 +10,9 @@ import grnkit
 from tests.analysis.experiments import GENES, regulon
 from tests.manual import run_page
 
-PRIOR = pd.DataFrame([(f"R{n}", gene, "+") for n in range(5) for gene in regulon(n)], columns=["regulator", "target", "sign"])
+PRIOR = pd.DataFrame(
+    [(f"R{n}", gene, "+") for n in range(5) for gene in regulon(n)], columns=["regulator", "target", "sign"]
+)
 OPTIONS = {"prior": PRIOR, "regulators": GENES[:3], "workers": 1}
 
 
@@ -32,8 +34,12 @@ def test_annotations_line_up_with_the_cells_and_survive_saving(cells, tmp_path):
     activity, stored = saved.obsm["grnkit_activity"]["R1"], saved.uns["grnkit"]
     assert activity.iloc[40:80].min() > activity.iloc[:40].max()
     assert activity.isna().tolist() == [False] * 84 + [True]
-    assert stored["network"].columns[:3].tolist() == list(stored["regulons"]) == ["source", "target", "weight"]
-    assert stored["drivers"].query("contrast == 'b vs the rest'").iloc[0][["regulator", "direction"]].tolist() == ["R1", "up"]
+    assert (
+        stored["network"].columns[:3].tolist() == list(stored["regulons"]) == ["source", "target", "weight"]
+    )
+    assert stored["drivers"].query("contrast == 'b vs the rest'").iloc[0][
+        ["regulator", "direction"]
+    ].tolist() == ["R1", "up"]
 
 
 def test_every_group_gets_a_network_on_the_same_genes(cells):
