@@ -53,7 +53,7 @@ class Split(NamedTuple):
     column: int  # -1 if all are constant in the node
     bound: float
     by_level: bool  # compare `level_at`, which the search left in the cache, rather than `value_at`
-    centred: bool  # for unseen rows, the threshold lies halfway between the two sides rather than at `bound`
+    centred: bool  # to predict, the threshold lies halfway between the two sides rather than at `bound`
 
 
 @inlined
