@@ -1,7 +1,7 @@
 """A chart that shows itself in a notebook and saves itself for a paper."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,8 @@ type Spec = dict[str, Any]
 
 # Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
-INK, GREY, PALE = "#1c2733", "#66727f", "#b4bdc7"
+INK, GREY, PALE, MIST = "#1c2733", "#66727f", "#b4bdc7", "#e4e9ee"
+CATEGORIES = [BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK]
 _TEXT = {"labelColor": GREY, "titleColor": INK, "labelFontSize": 11, "titleFontSize": 12}
 THEME: Spec = {
     "font": "Helvetica, Arial, Liberation Sans, sans-serif",
@@ -39,7 +40,7 @@ THEME: Spec = {
         "layout": {"margin": 28, "offset": 10},
     },
     "header": {**_TEXT, "labelPadding": 2},
-    "range": {"category": [BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK, PALE]},
+    "range": {"category": [*CATEGORIES, PALE]},
 }
 
 
@@ -85,3 +86,31 @@ def quantity(field: str, title: Any, **more: Any) -> Spec:
 
 def category(field: str, title: Any = None, **more: Any) -> Spec:
     return {"field": field, "type": "nominal", "title": title, **more}
+
+
+def named_by_place(names: str) -> str:
+    """Return the expression that labels a number with the entry at that place in the parameter ``names``.
+
+    Vega groups by a plain object's keys, so users' text, such as a gene named "constructor", must not be one.
+    """
+    return f"{names}[datum.value]"
+
+
+def narrowable(plot_width: int, margins: int) -> Spec:
+    """Tell the page how wide the plots are, and what lies around them, so that it can fit a small screen."""
+    return {"usermeta": {"plotWidth": plot_width, "margins": margins}}
+
+
+def ranked_bars(names: Sequence[str], columns: Mapping[str, Any], **encoding: Spec) -> Spec:
+    """Return a bar for each name, numbered from the top."""
+    numbered = [f"{rank}. {name}" for rank, name in enumerate(names, start=1)]
+    y = category("regulator", sort=None, axis={"ticks": False, "labelPadding": 6, "labelLimit": 100})
+    return themed(
+        {
+            "width": 250,
+            "height": {"step": 24},
+            "data": {"values": records({"regulator": numbered, **columns})},
+            "mark": {"type": "bar", "height": {"band": 0.7}},
+            "encoding": {"y": y, **encoding},
+        }
+    )

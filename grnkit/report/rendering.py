@@ -25,9 +25,9 @@ def render(spec: dict[str, Any], kind: str) -> bytes:
         [sys.executable, "-P", __file__, kind], input=json.dumps(spec).encode(), capture_output=True
     )
     if child.returncode:
-        cause = child.stderr.decode(errors="replace").strip("#\r\n ").splitlines()[-1:]
+        cause = child.stderr.decode(errors="replace").strip("#\r\n ").partition("\n")[0]
         raise RenderingError(
-            f"vl-convert failed under this process's limit on address space (ulimit -v): {''.join(cause)}"
+            f"vl-convert failed under this process's limit on address space (ulimit -v): {cause}"
             " Lift the limit, or save the figure as .html, which a browser draws and saves as SVG."
         )
     return child.stdout
@@ -57,4 +57,7 @@ if __name__ == "__main__":
     import resource
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # an abort should leave no core file behind
-    sys.stdout.buffer.write(_render_here(json.load(sys.stdin.buffer), sys.argv[1]))
+    try:
+        sys.stdout.buffer.write(_render_here(json.load(sys.stdin.buffer), sys.argv[1]))
+    except RenderingError as error:
+        sys.exit(str(error))

@@ -5,12 +5,13 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.calibration import calibration_curve
+from sklearn.decomposition import PCA
 from sklearn.metrics import precision_recall_curve, roc_auc_score
 
 import grnkit
 from grnkit import report
-from grnkit.api.benchmarking import Benchmark
 from grnkit.core import Dataset, EdgeList, Samples
+from grnkit.evaluation.benchmark.results import Benchmark
 from tests.toy_data import square_network
 
 
@@ -25,14 +26,15 @@ def curve(figure):
 @pytest.mark.parametrize(
     ("plot", "arguments", "expected"),
     [
-        (report.plot_network, (), {"G1", "activates", "stimulus"}),
+        (report.plot_network, (), {"G1", "activates", "regulator"}),
         (report.plot_gene, ("G2",), {"G2", "model's fit", "G2 knockout"}),
         (report.plot_edge, ("G1", "G2"), {"G1 → G2", "G1 knockout"}),
-        (report.plot_edge, ("input:S1", "G2"), {"input:S1"}),
+        (report.plot_edge, ("input:S1", "G2"), {"input:S1", "Time (units of the data)"}),
+        (report.plot_samples, (), {"control", "knockout"}),
         (report.plot_precision_recall, (), {"Recall", "chance"}),
         (report.plot_roc, (), {"chance"}),
         (report.plot_calibration, (), {"Probability", "ideal"}),
-        (report.plot_suggestions, (12,), {"Doubt that the knockout could remove, in bits"}),
+        (report.plot_suggestions, (12,), {"True edges expected to be settled"}),
     ],
 )
 def test_each_plot_shows_in_a_notebook(result, plot, arguments, expected):
@@ -77,7 +79,7 @@ def test_the_curves_are_scikit_learns():
         zip(recall.round(6), precision.round(6), strict=True)
     )
     assert [top_bin.y, top_bin.x] == pytest.approx(
-        [part[-1] for part in calibration_curve(true, edges.score, n_bins=10)]
+        [part[-1] for part in calibration_curve(true, edges.score, n_bins=10, strategy="uniform")]
     )
 
 
@@ -89,6 +91,8 @@ def test_a_benchmark_is_drawn_by_sweep_by_size_and_by_in_degree(tmp_path):
             "genes": genes,
             "case": f"n{genes}",
             "seed": 0,
+            "status": "ok",
+            "recall_chance": 1 / genes,
             "recall": mix / genes,
         }
         | {"recall_in_degree_1": 1.0, "recall_in_degree_2": mix}
@@ -103,6 +107,8 @@ def test_a_benchmark_is_drawn_by_sweep_by_size_and_by_in_degree(tmp_path):
 
     assert [path.stem for path in paths] == ["recipes", "sweep-method.mix", "by-genes", "by-in-degree"]
     assert {"Mix", "n10", "mean"} <= words(paths[1].read_text("utf-8"))
+    bars = pd.DataFrame(report.plot_benchmark(benchmark)["recipes"].spec["data"]["values"])
+    assert dict(zip(bars["set"], bars["chance"], strict=True)) == {"genes = 10": 0.1, "genes = 20": 0.05}
     swept = pd.DataFrame(report.plot_benchmark(benchmark)["sweep-method.mix"].spec["data"]["values"])
     assert swept.query("line == 'mean'")["mean"].tolist() == pytest.approx([0, 0.0375, 0.075])
 
@@ -118,3 +124,34 @@ def test_many_sparse_cells_are_thinned_but_keep_a_rare_knockout():
     assert len(drawn) == 1500
     assert drawn.query("change == 'G1 knockout'")["sample"].tolist() == ["1234"]
     np.testing.assert_allclose(drawn.value, values.toarray()[drawn["sample"].astype(int), 1])
+
+
+@pytest.mark.parametrize(
+    ("plot", "arguments", "expected"),
+    [
+        (report.plot_activity, (), {"DRIVER", "control", "drug", "Time (h)"}),
+        (report.plot_drivers, ("drug vs control",), {"1. DRIVER", "up"}),
+        (report.plot_responses, ("drug over time",), {"Expression (log2) less its mean"}),
+        (report.plot_self_check, (), {"Chance", "Regulon size alone"}),
+    ],
+)
+def test_the_plots_of_a_run_with_a_prior(treated, plot, arguments, expected):
+    assert expected <= words(plot(treated, *arguments)._repr_svg_())
+
+
+def test_the_heat_map_holds_the_mean_activity_of_each_state(treated):
+    spec = report.plot_activity(treated, "drug over time", 1).spec
+    activity = grnkit.activity(treated).loc["DRIVER"]
+
+    drawn = {column["column"]: column["value"][0] for column in spec["data"]["values"]}
+
+    means = {time: activity.filter(like=f"drug_{time}_").mean() for time in "0124"}
+    assert drawn == pytest.approx(means, abs=0.006)
+
+
+def test_the_principal_components_are_scikit_learns(result):
+    drawn = pd.DataFrame(report.plot_samples(result).spec["data"]["values"])
+
+    expected = PCA(2).fit_transform(result.data.values)
+
+    np.testing.assert_allclose(drawn[["x", "y"]].abs(), abs(expected), atol=2e-4)

@@ -1,12 +1,15 @@
-"""How a ranking does against a gold standard."""
+"""How a ranking does against a gold standard, or against the known edges that it was not shown."""
+
+from collections.abc import Mapping
+from typing import Any
 
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Dataset, EdgeList, Floats, InputError, Network
-from grnkit.evaluation.candidates import Among, find_candidates
+from grnkit.core import Array, Floats, InputError, Network
+from grnkit.evaluation.candidates import Candidates
 from grnkit.evaluation.curves import curve_steps
-from grnkit.report.figure import BLUE, GREY, Spec, category, quantity, records, themed
+from grnkit.report.figure import BLUE, GREY, PALE, Spec, category, quantity, records, themed
 
 _POINTS = 800
 _UNIT = {"scale": {"domain": [0, 1]}, "axis": {"tickCount": 5}}
@@ -23,10 +26,7 @@ class Tally:
     positives: int
 
     @classmethod
-    def of(cls, network: Network, gold: EdgeList, among: Among, data: Dataset | None) -> Tally:
-        if not gold.directed:
-            raise InputError("Curves need a gold standard of directed edges; this one lists associations.")
-        found = find_candidates(network, gold, among, data)
+    def of(cls, network: Network, found: Candidates) -> Tally:
         if not 0 < found.positives < found.total:
             raise InputError("Curves need a gold standard in which some candidates are true and some false.")
         scored = found.mask & network.candidates
@@ -93,6 +93,32 @@ def calibration_spec(tally: Tally, meaning: str) -> Spec:
     return spec
 
 
+def self_check_spec(check: Mapping[str, Any]) -> Spec:
+    """``check`` is a network's fact "self_check"."""
+    bars = {
+        "This result": check["average_precision"],
+        "Regulon size alone": check["regulon_size_alone"],
+        "Chance": check["chance"],
+    }
+    colour = {"expr": f"datum.ranking == 'This result' ? '{BLUE}' : '{PALE}'"}
+    figures = {"text": quantity("precision", None, format=".3f")}
+    return themed(
+        {
+            "width": 200,
+            "height": {"step": 24},
+            "data": {"values": records({"ranking": list(bars), "precision": list(bars.values())})},
+            "encoding": {
+                "x": quantity("precision", "Average precision on hidden genes", axis={"tickCount": 2}),
+                "y": category("ranking", sort=None, axis={"ticks": False, "labelPadding": 6}),
+            },
+            "layer": [
+                {"mark": {"type": "bar", "color": colour, "height": {"band": 0.7}}},
+                {"mark": {"type": "text", "align": "left", "dx": 4}, "encoding": figures},
+            ],
+        }
+    )
+
+
 def _thinned(x: Array, y: Array) -> dict[str, Array]:
     kept = np.unique(np.linspace(0, len(x) - 1, _POINTS).round().astype(np.intp))
     return {"x": x[kept], "y": y[kept]}
@@ -118,8 +144,8 @@ def _beside_reference(
     return themed(
         {
             "title": {"text": titles[0], "subtitle": titles[1]},
-            "width": 300,
-            "height": 260,
+            "width": 270,
+            "height": 230,
             "data": {"values": rows},
             "encoding": {
                 "x": quantity("x", axes[0], axis={"tickCount": 5}),

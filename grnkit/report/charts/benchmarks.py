@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from grnkit.api.benchmarking import Benchmark
-from grnkit.report.figure import Figure, Spec, category, quantity, records, themed
+from grnkit.evaluation.benchmark.results import Benchmark
+from grnkit.report.figure import CATEGORIES, INK, Figure, Spec, category, quantity, records, themed
 from grnkit.report.rendering import RenderingError
 
 _BY_DEGREE = re.compile(r"(.+)_in_degree_(\d+)")
@@ -34,7 +34,9 @@ def draw_benchmark(result: Benchmark, folder: str | Path) -> list[Path]:
 
 
 def _specs(result: Benchmark) -> Iterator[tuple[str, Spec]]:
-    runs = result.runs.reset_index(drop=True)
+    runs = result.scored.reset_index(drop=True)
+    if runs.empty:
+        return
     headline = [name for name in result.headline if name in runs and runs[name].notna().any()]
     varied = [name for name in result.variant_columns if runs[name].nunique() > 1]
     groups = [name for name in result.group_columns if runs[name].nunique() > 1]
@@ -53,7 +55,13 @@ def _specs(result: Benchmark) -> Iterator[tuple[str, Spec]]:
 
     # Runs that differ in a swept setting share their work, so their times do not compare.
     timed = ["cpu_seconds"] if "cpu_seconds" in runs and not sweeps else []
-    yield "recipes", _by_variant(long(headline + timed, line=labelled(varied)))
+    sets = runs[groups].map(str).agg(", ".join, axis=1) if groups else runs["case"]
+    if any(pd.api.types.is_numeric_dtype(runs[name]) for name in groups):
+        sets = labelled(groups)
+    if figures := headline + timed:
+        table = long(figures, line=labelled(varied), set=sets)
+        chances = runs.reindex(columns=[f"{name}_chance" for name in figures]).melt()["value"]
+        yield "recipes", _by_set(table.assign(chance=chances.astype(float)))
     for key in sweeps:
         others = [name for name in varied if name != key]
         table = long(headline, x=runs[key], line=labelled(others))
@@ -73,7 +81,11 @@ def _specs(result: Benchmark) -> Iterator[tuple[str, Spec]]:
 
 
 def _summary(table: pd.DataFrame, keys: list[str]) -> list[Spec]:
-    summary = table.groupby(keys, sort=False)["value"].agg(["mean", "sem"]).fillna(0).reset_index()
+    grouped = table.groupby(keys, sort=False)
+    summary = grouped["value"].agg(["mean", "sem"]).fillna(0)
+    if "chance" in table:
+        summary["chance"] = grouped["chance"].mean()
+    summary = summary.reset_index()
     summary["figure"] = (
         summary["figure"]
         .str.replace("_", " ")
@@ -90,21 +102,43 @@ def _panels() -> Spec:
     return category("figure", sort={"field": "place", "op": "min"}, header=header)
 
 
-def _by_variant(table: pd.DataFrame) -> Spec:
+def _by_set(table: pd.DataFrame) -> Spec:
+    """Sets differ in how easy they are, so each has its own bars, beside its own chance level."""
+    lines = table["line"].unique().tolist()
+    colours = {
+        "domain": lines,
+        **({"range": CATEGORIES} if len(lines) < len(CATEGORIES) else {"scheme": "tableau20"}),
+    }
     bars = {
-        "mark": {"type": "bar", "height": {"band": 0.7}},
+        "mark": "bar",
         "encoding": {
             "x": quantity("mean", None, axis={"tickCount": 4}),
-            "color": category("line", sort=None, legend=None),
+            "color": category("line", scale=colours, legend={"labelLimit": 400, "columns": 3}),
         },
     }
     errors = {"mark": "rule", "encoding": {"x": quantity("low", None), "x2": {"field": "high"}}}
+    chance = {
+        "transform": [{"filter": "isValid(datum.chance)"}],
+        "mark": {"type": "tick", "color": INK, "thickness": 2, "opacity": 1},
+        "encoding": {"x": quantity("chance", None)},
+    }
+    subtitle = _SUBTITLE + (
+        ". A black tick is that set's chance level." if table["chance"].notna().any() else ""
+    )
     return {
-        "title": {"text": "Recipes compared", "subtitle": _SUBTITLE},
-        "data": {"values": _summary(table, ["figure", "line"])},
+        "title": {"text": "Recipes compared", "subtitle": subtitle},
+        "data": {"values": _summary(table, ["figure", "set", "line"])},
         "facet": _panels(),
         "columns": 3,
-        "spec": {"width": 200, "encoding": {"y": category("line", sort=None)}, "layer": [bars, errors]},
+        "spec": {
+            "width": 200,
+            "height": {"step": 12 if len(lines) > 1 else 18},
+            "encoding": {
+                "y": category("set", scale={"domain": table["set"].unique().tolist()}),
+                "yOffset": category("line", scale={"domain": lines}),
+            },
+            "layer": [bars, errors, chance],
+        },
         "resolve": {"scale": {"x": "independent"}},
     }
 

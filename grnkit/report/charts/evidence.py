@@ -5,17 +5,33 @@ and ``fit`` and, for an edge, the regulator's value as ``input``. The parameters
 hold their names. Whatever else is drawn is derived by Vega, so the page has no logic of its own to repeat.
 """
 
+from itertools import compress
+
 import numpy as np
 
+from grnkit.analysis.contrasts import is_control
 from grnkit.core import STIMULUS_PREFIX, Dataset, Floats, Ints, Network, Samples, dense, positions
 from grnkit.core.samples import PERTURBATIONS
+from grnkit.report.charts import design
 from grnkit.report.charts.network import label
-from grnkit.report.figure import BLUE, GREY, INK, ORANGE, PALE, VERMILION, Spec, category, quantity, records
+from grnkit.report.figure import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    VERMILION,
+    Spec,
+    category,
+    named_by_place,
+    narrowable,
+    quantity,
+    records,
+)
 
-MAX_SAMPLES, MAX_COURSES = 1500, 48
-_WIDTH = 400
+_WIDTH = 370
+_MOST_GROUPS = 10
 _FREE = {"zero": False}
-_TARGET, _REGULATOR = {"expr": "target"}, {"expr": "regulator"}
 _TOOLTIP = [
     category("sample", "sample"),
     category("change", "perturbed"),
@@ -23,31 +39,42 @@ _TOOLTIP = [
 ]
 
 
-def shown_samples(samples: Samples) -> Ints:
-    """Return the rows to draw. Of too many, perturbed states come first, and the rest are thinned evenly."""
-    drawable = samples.steady
-    for rows in list(samples.courses.values())[:MAX_COURSES]:
-        drawable[rows] = True
-    first = np.unique([rows[0] for kind in PERTURBATIONS for rows in samples.perturbed(kind).values()])
-    first = first.astype(np.intp)[: MAX_SAMPLES // 2]
-    first = first[drawable[first]]
-    rest = np.setdiff1d(np.flatnonzero(drawable), first)
-    count = min(len(rest), MAX_SAMPLES - len(first))
-    return np.sort(np.r_[first, rest[np.linspace(0, len(rest) - 1, count).round().astype(np.intp)]])
-
-
 def design_rows(network: Network, samples: Samples) -> list[Spec]:
-    named = {
+    """Return a row per sample. ``panel`` numbers its time course, and ``row`` its group of steady states."""
+    perturbed = {
         kind: [[label(network, gene) for gene in genes] for genes in getattr(samples, kind)]
         for kind in PERTURBATIONS
     }
-    changes = [
-        "; ".join(f"{', '.join(named[kind][row])} {kind}" for kind in PERTURBATIONS if named[kind][row])
-        for row in range(len(samples))
-    ]
-    design = {"sample": samples.names, "course": samples.condition, "time": samples.time, "change": changes}
-    longest_first = sorted(samples.courses, key=lambda name: -len(set(samples.time[samples.courses[name]])))
-    return records({**design, "place": positions(samples.condition, longest_first), **named})
+    groups = _steady_groups(samples)
+    columns = {
+        "sample": samples.names,
+        "time": samples.time,
+        "change": design.perturbations(network, samples),
+        "panel": positions(samples.condition, _course_order(samples)),
+        "row": positions(groups, sorted(dict.fromkeys(groups), key=lambda name: not is_control(name))),
+        "group": groups,
+    }
+    return records(columns | perturbed)
+
+
+def _course_order(samples: Samples) -> list[str]:
+    """The longest time courses come first."""
+    return sorted(samples.courses, key=lambda name: -len(set(samples.time[samples.courses[name]])))
+
+
+def _steady_groups(samples: Samples) -> list[str]:
+    perturbed = np.zeros(len(samples), bool)
+    perturbed[[row for rows in samples.perturbed().values() for row in rows]] = True
+    groups = np.array(design.groups(samples), object)
+    others = samples.steady & ~perturbed
+    groups[others] = design.at_most(_MOST_GROUPS, groups[others].tolist())
+    groups[perturbed] = "other genes perturbed"
+    return groups.tolist()
+
+
+def is_fitted(network: Network) -> bool:
+    """A model that the method gave no weight is not worth drawing."""
+    return network.model is not None and bool(np.any(network.target_facts.get("trust", 1)))
 
 
 def measurements(data: Dataset, names: list[str], rows: Ints) -> Floats:
@@ -62,61 +89,78 @@ def measurements(data: Dataset, names: list[str], rows: Ints) -> Floats:
     return values
 
 
-def gene_spec(samples: Samples, *, has_fit: bool, has_levels: bool) -> Spec:
+def gene_spec(data: Dataset, samples: Samples, *, has_fit: bool, has_levels: bool) -> Spec:
     """``cuts``, another data set, holds the boundaries between a discrete model's levels."""
-    courses = [_gene_courses(samples, has_fit, has_levels)] if samples.courses else []
-    steady = [_steady_states("target")] if samples.steady.any() else []
-    return _stacked([*courses, *steady, *([_against_fit()] if has_fit and not courses else [])])
+    charts = [_gene_courses(data, samples, has_fit, has_levels)] if samples.courses else []
+    if samples.steady.any():
+        charts.append(_steady_states(data, "target"))
+    if has_fit and not samples.courses:
+        charts.append(_against_fit(data))
+    return _stacked("target", charts, samples)
 
 
-def edge_spec(samples: Samples) -> Spec:
-    steady = [_steady_states("regulator")] if samples.steady.any() and samples.perturbed() else []
-    return _stacked([*steady, _against_regulator(), *([_edge_courses(samples)] if samples.courses else [])])
+def edge_spec(data: Dataset, samples: Samples) -> Spec:
+    charts = [_against_regulator(data, samples)]
+    if samples.steady.any():
+        charts.insert(0, _steady_states(data, "regulator"))
+    if samples.courses:
+        charts.append(_edge_courses(data, samples))
+    return _stacked("regulator + ' → ' + target", charts, samples)
 
 
-def _stacked(charts: list[Spec]) -> Spec:
+def _stacked(title: str, charts: list[Spec], samples: Samples) -> Spec:
     return {
+        "title": {"text": {"expr": title}, "fontSize": 15},
+        "params": [{"name": "courses", "value": _course_order(samples)}],
         "data": {"name": "samples"},
         "transform": [{"filter": "isValid(datum.value)"}],
         "vconcat": charts,
         "spacing": 22,
         "resolve": {"scale": {"color": "independent", "shape": "independent"}},
+        **narrowable(_WIDTH, 70),
     }
 
 
-def _per_course(samples: Samples, title: str, layers: list[Spec], transforms: list[Spec]) -> Spec:
+def _with_unit(gene: str, data: Dataset) -> Spec:
+    """Return an axis title: this parameter's gene, and the unit of its values."""
+    return {"expr": f"{gene} + ' {design.expression_title(data).replace('Expression', 'expression')}'"}
+
+
+def _per_course(data: Dataset, samples: Samples, y_title: str, layers: list[Spec]) -> Spec:
+    """Draw these layers in a panel per time course, with one title for each axis."""
     count = len(samples.courses)
     columns = count if count <= 3 else 2 if count == 4 else 3 if count <= 9 else 4
     same_times = len({(samples.time[r[0]], samples.time[r[-1]]) for r in samples.courses.values()}) == 1
     width = (_WIDTH - 12 * (columns - 1)) // columns
-    time = quantity(
-        "time",
-        None if count > 1 else "Time",
-        scale={**_FREE, "nice": False},
-        axis={"tickCount": 2 if count > 2 else 5, "grid": False},
-    )
-    return {
-        "title": title,
-        "transform": [
-            {"filter": "isValid(datum.time)"},
-            {"calculate": "format(datum.place, '02d') + datum.course", "as": "panel"},
-            *transforms,
-        ],
+    ticks = {"tickCount": 2 if count > 2 else 5, "grid": False}
+    time = quantity("time", None, scale={**_FREE, "nice": False}, axis=ticks)
+    names = {"labelExpr": named_by_place("courses"), "labelLimit": width, "labelFontSize": 10}
+    axis_title = {"titleOrient": "bottom", "titleFontWeight": "normal", "titlePadding": 4}
+    panels = {
+        "title": {
+            "text": y_title,
+            "orient": "left",
+            "anchor": "middle",
+            "fontSize": 12,
+            "fontWeight": "normal",
+        },
+        "transform": [{"filter": "isValid(datum.time)"}],
         "facet": category(
-            "panel", header={"labelExpr": "slice(datum.value, 2)", "labelLimit": width, "labelFontSize": 10}
+            "panel", design.time_title(data), header={**names, **axis_title, "labels": count > 1}
         ),
         "columns": columns,
         "spacing": {"row": 6, "column": 12},
         "spec": {
             "width": width,
-            "height": min(round(0.62 * width), 170),
+            "height": min(round(0.62 * width) if count > 3 else 130, 170),
             "layer": [{**layer, "encoding": {"x": time, **layer["encoding"]}} for layer in layers],
         },
         "resolve": {"scale": {"x": "shared" if same_times else "independent"}},
     }
+    return {"title": "Time courses", "vconcat": [panels]}
 
 
-def _gene_courses(samples: Samples, has_fit: bool, has_levels: bool) -> Spec:
+def _gene_courses(data: Dataset, samples: Samples, has_fit: bool, has_levels: bool) -> Spec:
     keys = ["measured", "model's fit"][: 1 + has_fit]
     scale, axis = {"domain": keys, "range": [GREY, BLUE]}, {"tickCount": 3}
 
@@ -141,10 +185,10 @@ def _gene_courses(samples: Samples, has_fit: bool, has_levels: bool) -> Spec:
             },
         },
     ]
-    return _per_course(samples, "Time courses", layers if has_levels else layers[1:], [])
+    return _per_course(data, samples, design.expression_title(data), layers if has_levels else layers[1:])
 
 
-def _edge_courses(samples: Samples) -> Spec:
+def _edge_courses(data: Dataset, samples: Samples) -> Spec:
     transforms: list[Spec] = [
         {"fold": ["input", "value"], "as": ["role", "level"]},
         {"filter": "isValid(datum.level)"},
@@ -160,7 +204,7 @@ def _edge_courses(samples: Samples) -> Spec:
     colour = category(
         "role",
         scale={"domain": ["input", "value"], "range": [VERMILION, INK]},
-        legend={"labelExpr": "datum.value == 'input' ? regulator : target", "orient": "top"},
+        legend={"labelExpr": "datum.value == 'input' ? regulator : target"},
     )
     line = {
         "mark": {"type": "line", "strokeWidth": 1.5},
@@ -169,7 +213,7 @@ def _edge_courses(samples: Samples) -> Spec:
             "color": colour,
         },
     }
-    return _per_course(samples, "Time courses, each gene scaled to its range", [line], transforms)
+    return {**_per_course(data, samples, "Share of each gene's range", [line]), "transform": transforms}
 
 
 def _perturbation_of(gene: str) -> str:
@@ -180,10 +224,12 @@ def _perturbation_of(gene: str) -> str:
     )
 
 
-def _steady_states(gene: str) -> Spec:
+def _steady_states(data: Dataset, gene: str) -> Spec:
     """The target in each steady state, with the perturbations of ``gene`` set apart."""
     own_left_out = [{"filter": f"!({_perturbation_of('target')})"}] if gene == "regulator" else []
-    x = quantity("value", None, scale=_FREE, axis={"title": _TARGET, "tickCount": 6, "grid": False})
+    x = quantity(
+        "value", None, scale=_FREE, axis={"title": _with_unit("target", data), "tickCount": 6, "grid": False}
+    )
     stands_out = "abs(datum.value - datum.median) > 3.5 * datum.stdev"
     inside = {
         "ticks": False,
@@ -192,8 +238,10 @@ def _steady_states(gene: str) -> Spec:
         "labelAlign": "left",
         "labelPadding": 0,
         "labelOffset": -11,
+        "labelExpr": "slice(datum.value, 1)",
+        "labelLimit": 250,
     }
-    y = category("group", sort={"field": "order", "op": "min"}, axis=inside)
+    y = category("line", sort={"field": "order", "op": "min"}, axis=inside)
     return {
         "title": "Steady states",
         "width": _WIDTH,
@@ -202,11 +250,9 @@ def _steady_states(gene: str) -> Spec:
             {"filter": "!isValid(datum.time)"},
             *own_left_out,
             {"calculate": _perturbation_of(gene), "as": "own"},
-            {
-                "calculate": "datum.own || (datum.change ? 'others perturbed' : 'none perturbed')",
-                "as": "group",
-            },
-            {"calculate": "datum.own ? 2 : datum.change ? 1 : 0", "as": "order"},
+            # The space keeps users' text from being a key that JavaScript reserves; the axis takes it off.
+            {"calculate": "' ' + (datum.own || datum.group)", "as": "line"},
+            {"calculate": "datum.own ? 2e6 : datum.change ? 1e6 : datum.row", "as": "order"},
         ],
         "layer": [
             {
@@ -253,14 +299,16 @@ def _steady_states(gene: str) -> Spec:
     }
 
 
-def _against_regulator() -> Spec:
+def _against_regulator(data: Dataset, samples: Samples) -> Spec:
     kinds = ["time point", "steady state", "regulator perturbed"]
+    occur = [bool(samples.courses), samples.steady.any(), bool(samples.perturbed())]
+    legend = {"values": list(compress(kinds, occur))} if sum(occur) > 1 else None
     kind = f"({_perturbation_of('regulator')}) ? '{kinds[2]}'"
     kind += f" : isValid(datum.time) ? '{kinds[0]}' : '{kinds[1]}'"
     return {
         "title": "All samples",
         "width": _WIDTH,
-        "height": 160,
+        "height": 180,
         "transform": [{"filter": f"!({_perturbation_of('target')})"}, {"calculate": kind, "as": "kind"}],
         "mark": {
             "type": "point",
@@ -269,23 +317,31 @@ def _against_regulator() -> Spec:
             "opacity": {"expr": f"datum.kind == '{kinds[2]}' ? 1 : 0.5"},
         },
         "encoding": {
-            "x": quantity("input", None, scale=_FREE, axis={"title": _REGULATOR, "tickCount": 6}),
-            "y": quantity("value", None, scale=_FREE, axis={"title": _TARGET, "tickCount": 4}),
-            "color": category("kind", scale={"domain": kinds, "range": [BLUE, GREY, VERMILION]}),
-            "shape": category("kind", scale={"domain": kinds, "range": ["circle", "square", "diamond"]}),
+            "x": quantity(
+                "input", None, scale=_FREE, axis={"title": _with_unit("regulator", data), "tickCount": 6}
+            ),
+            "y": quantity(
+                "value", None, scale=_FREE, axis={"title": _with_unit("target", data), "tickCount": 4}
+            ),
+            "color": category(
+                "kind", scale={"domain": kinds, "range": [BLUE, GREY, VERMILION]}, legend=legend
+            ),
+            "shape": category(
+                "kind", scale={"domain": kinds, "range": ["circle", "square", "diamond"]}, legend=legend
+            ),
             "tooltip": _TOOLTIP,
         },
     }
 
 
-def _against_fit() -> Spec:
+def _against_fit(data: Dataset) -> Spec:
     return {
         "title": "The model's fit",
         "width": _WIDTH,
         "height": 180,
         "mark": {"type": "circle", "color": BLUE, "opacity": 0.5},
         "encoding": {
-            "x": quantity("fit", "Fitted", scale=_FREE),
+            "x": quantity("fit", f"Fitted {design.expression_title(data).lower()}", scale=_FREE),
             "y": quantity("value", "Measured", scale=_FREE),
             "tooltip": _TOOLTIP,
         },

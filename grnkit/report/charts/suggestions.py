@@ -4,22 +4,13 @@ import pandas as pd
 
 from grnkit.core import Network
 from grnkit.report.charts.network import label
-from grnkit.report.figure import BLUE, Spec, category, quantity, records, themed
+from grnkit.report.figure import BLUE, Spec, quantity, ranked_bars
 
 
 def suggestions_spec(network: Network, suggestions: pd.DataFrame) -> Spec:
-    names = [f"{rank}. {label(network, name)}" for rank, name in enumerate(suggestions["regulator"], start=1)]
-    return themed(
-        {
-            "width": 300,
-            "height": {"step": 27},
-            "data": {"values": records({"regulator": names, "doubt": suggestions["doubt"]})},
-            "mark": {"type": "bar", "color": BLUE, "height": {"band": 0.7}},
-            "encoding": {
-                "x": quantity(
-                    "doubt", "Doubt that the knockout could remove, in bits", axis={"tickCount": 5}
-                ),
-                "y": category("regulator", sort=None, axis={"ticks": False, "labelPadding": 6}),
-            },
-        }
+    return ranked_bars(
+        [label(network, name) for name in suggestions["regulator"]],
+        {"gain": suggestions["gain"].to_numpy()},
+        x=quantity("gain", "True edges expected to be settled", axis={"tickCount": 5}),
+        color={"value": BLUE},
     )
