@@ -88,7 +88,7 @@ SHORT_STATISTIC = words("t b f z p q lr se fc cv")  # statistics beside others; 
 QUANTITIES = {
     "counts": words("count counts readcount readcounts rawcount rawcounts reads numreads unstranded umis"),
     "per million": words("tpm cpm fpkm rpkm"),
-    "cycles": words("ct cq cp crt dct dcq deltact deltacq"),
+    "cycles": words("ct cq cp crt dct dcq ddct ddcq deltact deltacq δct δδct c\u0442"),
     "raw": words("raw read est expected"),
     "log": words("log log2 log10 ln vst vsd rlog rld logcpm logtpm logcounts log2cpm log2tpm log2fpkm"),
     "level": words("value values expression expr level abundance intensity signal"),
@@ -150,6 +150,7 @@ HARMLESS = re.compile(
     r"|plate(?!let)|well|index|barcode|instrument|platform"
     r"|library|note|comment|remark|description|title|colou?r|sex|gender|^age$|^rin|strand|dilution|^qc|layout"
     r"|reads|bases|bytes|spot|technic|passage|cage|litter|^phase$|doublet|termsource|accession|protocolref|performer"
+    r"|^(outlier|include|keep|flag|prep|person|experimenter|year)$"
 )
 CONTROL = words("control ctrl ctl untreated unstimulated uninfected mock none vehicle dmso baseline") | {""}
 UNPERTURBED = CONTROL | words(
@@ -233,6 +234,8 @@ def describes_genes(heading: str) -> bool:
 def quantities_in(heading: str) -> list[str]:
     """Return the kinds of QUANTITIES that a heading speaks of."""
     said = {*tokens(heading), plain(heading)}
+    if re.search(r"\^|^\W*-|\d ?-|(?i:neg|minus)", heading):  # 2^-dCt and 40 - Ct rise with expression
+        said -= QUANTITIES["cycles"]
     return [kind for kind, spellings in QUANTITIES.items() if said & spellings]
 
 

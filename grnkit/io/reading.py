@@ -66,10 +66,12 @@ def read_explained(given: ReadOptions, registry: Registry | None = None) -> tupl
     samples, rows, notes = build_design(
         joined.sheet, joined.names, joined.roles, genes, options, in_table=in_table
     )
-    notes = [*measured.notes, *joined.notes, *notes]
     order = samples.canonical_order()
     order = order[np.isin(order, only_rows(samples, options.only, measured.name))]
     _arrange(measured, joined.rows[rows[order]], positions(genes.genes, measured.genes))
+    if options.exclude:  # what was left out may be statistics, which must not decide the scale
+        settle_scale(measured, options.values)
+    notes = [*measured.notes, *joined.notes, *notes]
 
     chosen = dict.fromkeys(listed, tuple(genes.genes))
     for role, gene_list in lists.items():
@@ -124,7 +126,8 @@ def _measurements(options: ReadOptions, clues: Clues, registry: Registry | None)
         raise InputError(
             f"{measured.name} holds infinite values. If they are logs of 0, add 1 before taking logs."
         )
-    settle_scale(measured, options.values)
+    if not options.exclude:
+        settle_scale(measured, options.values)
     without_spike_ins(measured)
     keep_dates_apart(measured)
     merge_repeated_genes(measured, options.repeated_genes)

@@ -75,7 +75,7 @@ def gaps(data):
     ],
 )
 def test_statistics_are_never_samples(saved, table, extra):
-    wider = table.assign(**{heading.replace("~", " "): RNG.random(30) for heading in extra.split()})
+    wider = table.assign(**{heading.replace("~", " "): RNG.normal(size=30) for heading in extra.split()})
 
     for columns in (wider.columns, wider.columns[::-1]):
         data = advised(lambda **more: grnkit.read(saved(wider[columns].to_csv()), **more))  # noqa: B023
@@ -117,7 +117,7 @@ def test_one_of_several_measures_is_read(saved, ours, other):
     [
         "A B C D E F",
         "Norm_1 Norm_2 SD_1 SD_2 Cov_1 Cov_2",
-        "air N2 dry wet 5_pct 9_pct",
+        "raw N2 dry wet 5_pct 9_pct",
         "RAW_1 RAW_2 THP_1 THP_2 LN_1 LN_2",
         "norm_a norm_b tum_a tum_b wt_SD wt",
     ],
@@ -134,6 +134,7 @@ def test_samples_named_like_statistics_stay_samples(saved, names):
         ("Target Name", "Sample Name", "CT"),
         ("Detector", "Sample", "Cq"),
         ("protein", "run", "abundance"),
+        ("Assay", "Sample", "2^-ddCt"),
         ("Var1", "Var2", "value"),
         ("variable", "sample", "value"),
         ("name", "sample_id", "signal"),
@@ -148,7 +149,7 @@ def test_a_long_table_under_any_headings_and_order(saved, gene, sample, value):
         path = saved(long[list(order)].sample(frac=1, random_state=0).to_csv(index=False))
         data = grnkit.read(path, gene_column=gene) if gene == "Var1" else grnkit.read(path)
 
-        assert abs(data.values).tolist() == LOGS.T.to_numpy().tolist()
+        assert data.values.tolist() == (LOGS.T * (-1 if value in ("CT", "Cq") else 1)).to_numpy().tolist()
 
 
 def test_a_long_table_keeps_an_unknown_factor_apart_and_asks_which_values(saved):
@@ -238,6 +239,7 @@ def test_times_that_nobody_could_tell_are_a_question(with_sheet, times, message)
         ("20:00 23:00 02:00", [1200, 1380, 1560]),
         ("2024-01-31 2024-02-01 2024-02-03", [0, 24, 72]),
         ("t0_1 t0_5 t2_1 t2_5 t4_1 t4_5 t8", [0, 2, 4, 8]),
+        ("0min 05min 10min 1h", [0, 5, 10, 60]),
         ("x_00h x_05h x_10h", [0, 5, 10]),
         ("t0 t0_5 t1 t2", [0, 0.5, 1, 2]),
         ("x_0d x_1d x_1_5d x_2d", [0, 1, 1.5, 2]),
@@ -495,3 +497,12 @@ def test_a_long_table_is_keyed_by_ids_under_any_heading(saved, blank):
     long["gene"] = long["tag"].str.upper().mask(long["tag"] < "abc2", blank)
 
     assert grnkit.read(saved(long.to_csv(index=False))).values.tolist() == LOGS.T.to_numpy().tolist()
+
+
+def test_a_long_table_with_no_telling_heading_is_a_question(saved):
+    long = pd.DataFrame(itertools.product(GENES, [0, 5, 9]), columns=["Ding", "time"])
+    path = saved(long.assign(**{heading: RNG.random(90) for heading in "wxyz"}).to_csv(index=False))
+
+    with pytest.raises(InputError, match="give --gene-column Ding"):
+        grnkit.read(path)
+    assert advised(grnkit.read, source=path, gene_column="Ding").values.shape == (3, 30)

@@ -34,36 +34,28 @@ def from_long_form(grid: Grid, options: ReadOptions, *, has_sheet: bool) -> Meas
     measures = [h for h in grid.headings if h not in naming + design and _may_hold_values(h)]
     unknown = [h for h in table if h not in naming + design and not headings.HARMLESS.search(plain(h))]
     # In a wide table, the many columns of numbers are genes, and each sample has one row.
-    signs = [
-        len(measures) <= _FEW_MEASURES,
-        any(map(quantities_in, measures)),
-        bool({*naming} & {*repeating}),
-    ]
-    looks_long = sum(signs) >= 2 or len(measures) == 1
-    gene = _gene_column(grid, table, [h for h in unknown if h in text], looks_long, options.gene_column)
+    samples_repeat = not set(naming).isdisjoint(repeating)
+    signs = (len(measures) <= _FEW_MEASURES) + any(map(quantities_in, measures)) + samples_repeat
+    looks_long = signs >= 2 or len(measures) == 1 or options.gene_column is not None
+    unknown_text = [heading for heading in unknown if heading in text]
+    if options.gene_column is None:
+        gene = _gene_column(grid.name, table, unknown_text, looks_long)
+    else:
+        gene = Sheet(name=grid.name, columns=text, size=0).column(options.gene_column, "--gene-column")
     if gene not in repeating:
         return None
 
-    finer = [
-        h for h in unknown if h in repeating and _follows(table, gene, [h]) and not _follows(table, h, [gene])
-    ]
-    if finer and not options.gene_column and table[gene].nunique() > 1:  # ids, beside symbols that some lack
-        gene = finer[0]
-    about_genes = [heading for heading in unknown if heading in text and _follows(table, heading, [gene])]
+    about_genes = [heading for heading in unknown_text if _follows(table, heading, [gene])]
     keys = naming + design
-    levels = len(table) / max(2, table[gene].nunique() / 2)
-    for heading in unknown if looks_long or keys else ():  # whatever else tells a gene's rows apart
-        is_factor = (
-            heading not in about_genes and not quantities_in(heading) and table[heading].nunique() <= levels
-        )
-        if is_factor and measures != [heading] and not _follows(table, heading, [gene, *keys]):
-            keys.append(heading)
+    if keys or looks_long:
+        factors = [h for h in unknown if h not in about_genes and not quantities_in(h) and [h] != measures]
+        keys = _with_factors(table, gene, keys, factors)
     if not keys:
         return None
     if not naming and not design and len(keys) == 1:
         naming = keys[:]
     measures = [heading for heading in measures if heading not in keys]
-    measure = _value_column(grid, table, measures, [gene], keys, options.value_column)
+    measure = _value_column(grid, table, measures, gene, keys, options.value_column)
     measured = _spread(grid, table, gene, measure, keys, naming, has_sheet=has_sheet)
     symbol = next((h for h in about_genes if h != gene and plain(h) in headings.SYMBOL), None)
     if symbol is not None:
@@ -97,45 +89,50 @@ def _follows(table: pd.DataFrame, heading: str, keys: Sequence[str]) -> bool:
     return heading in keys or table.duplicated([heading, *keys]).sum() == table.duplicated(list(keys)).sum()
 
 
-def _gene_column(
-    grid: Grid, table: pd.DataFrame, candidates: list[str], looks_long: bool, wanted: str | None
-) -> str | None:
-    if wanted is not None:
-        return Sheet(name=grid.name, columns=dict(grid.text), size=0).column(wanted, "--gene-column")
+def _gene_column(name: str, table: pd.DataFrame, candidates: list[str], looks_long: bool) -> str | None:
+    levels = {heading: table[heading].nunique() for heading in candidates}
+    repeating = [heading for heading in candidates if 1 < levels[heading] <= len(table) / 2]
     named = [heading for heading in candidates if plain(heading) in headings.GENE_ID | headings.SYMBOL]
     if looks_long:
         named += [heading for heading in candidates if headings.LONG_GENE.fullmatch(plain(heading))]
-    names_rows = any(table[h].is_unique and not table[h].iloc[0].isdecimal() for h in candidates)
-    if looks_long and not named and not names_rows:
-        named = [h for h in candidates if 1 < table[h].nunique() <= len(table) / 2]
-        crossed = [h for h in named if not _follows(table, h, [max(named, key=lambda h: table[h].nunique())])]
-        if crossed:
-            advice = " or ".join(f"--gene-column {shlex.quote(heading)}" for heading in named)
-            raise InputError(
-                f"{grid.name} has a row for each gene and sample. Say which names the genes: {advice}."
-            )
+    rows_have_names = any(levels[h] == len(table) and not table[h].iloc[0].isdecimal() for h in candidates)
+    by_heading = bool(named)
+    if looks_long and not named and not rows_have_names:
+        named = repeating
+    if not named:
+        return None
     # Of an id and a symbol, the id has more names, since a symbol may be missing or shared.
-    return max(
-        named,
-        key=lambda h: (
-            len(set(table[h].cat.categories) - {*NO_SYMBOL} | {"NA"}),
-            plain(h) in headings.GENE_ID,
-        ),
-        default=None,
-    )
+    gene = max(named, key=lambda h: (levels[h], plain(h) in headings.GENE_ID))
+    if not by_heading and not all(_follows(table, heading, [gene]) for heading in named):
+        advice = " or ".join(f"--gene-column {shlex.quote(heading)}" for heading in named)
+        raise InputError(f"{name} has a row for each gene and sample. Say which names the genes: {advice}.")
+    has_gaps = not set(table[gene].cat.categories).isdisjoint(set(NO_SYMBOL) - {"NA", "nan"})
+    ids = [h for h in repeating if levels[h] + has_gaps > levels[gene] > 1 and _follows(table, gene, [h])]
+    return next((heading for heading in ids if heading != gene), gene)
+
+
+def _with_factors(table: pd.DataFrame, gene: str, keys: list[str], candidates: list[str]) -> list[str]:
+    """Add each column that tells a gene's rows apart, and has no more levels than there can be samples."""
+    most_levels = len(table) / max(2, table[gene].nunique() / 2)
+    for heading in candidates:
+        if table[heading].nunique() <= most_levels and not _follows(table, heading, [gene, *keys]):
+            keys = [*keys, heading]
+    return keys
 
 
 def _value_column(
     grid: Grid,
     table: pd.DataFrame,
     measures: list[str],
-    genes: list[str],
+    gene: str,
     keys: list[str],
     wanted: str | None,
 ) -> str:
     if wanted is not None:
         return grid.headings[grid.column(wanted)]
-    varying = [h for h in measures if not (_follows(table, h, genes) or _follows(table, h, keys))] or measures
+    varying = [
+        h for h in measures if not (_follows(table, h, [gene]) or _follows(table, h, keys))
+    ] or measures
     ranks = {heading: (preference(heading), len(headings.tokens(heading))) for heading in varying}
     best = [heading for heading in varying if ranks[heading] == min(ranks.values())]
     if len(best) != 1 or (len(varying) > 1 and not quantities_in(best[0])):

@@ -133,22 +133,25 @@ def _repeats_samples(measure: str, best: str, measures: dict[str, dict[int, str]
     """Whether these columns measure the samples again. RAW, SD and norm may be parts of samples' names."""
     kinds, columns = quantities_in(measure), measures[measure]
     samples = {plain(sample) for sample in columns.values()}
-    again = samples <= {"", *map(plain, measures[best].values())}
+    again = samples <= set(map(plain, measures[best].values()))
+    if "" in samples and {"spread", "annotation"}.intersection(kinds):
+        return True
     if "spread" in kinds:
         ours, theirs = (np.nanmean(abs(grid.numbers[list(at)])) for at in (columns, measures[best]))
         return bool(ours < theirs / 2 and (again or "mean" in measures))
     return again or bool(_UNMISTAKABLE.intersection(kinds))
 
 
-def require_alike(values: Array, names: Sequence[str], table: str) -> None:
-    """Ask about columns whose values are of another kind than the rest, as p-values among counts are."""
+def on_odd_columns(values: Array, names: Sequence[str]) -> str:
+    """Point out the columns whose values are of another kind than the rest, as p-values among counts are."""
     if len(names) < 3 or len(names) > _MOST_SAMPLES or values.shape[1] < _FEWEST_GENES:
-        return
+        return ""
     values = values[:, :: values.shape[1] // _MOST_GENES + 1].astype(float)
     present = np.count_nonzero(np.nan_to_num(values), axis=1)
     fractions = np.count_nonzero(np.nan_to_num(values) % 1, axis=1)
     negatives = np.count_nonzero(values < 0, axis=1)
-    judged, likeness = present >= _FEWEST_GENES, _likeness(values)
+    is_reference = (values == 1).all(axis=1)  # of fold changes
+    judged, likeness = (present >= _FEWEST_GENES) & ~is_reference, _likeness(values)
     suspects: dict[str, str] = {}
     for odd, usual, why in [
         (fractions > 0.8 * present, fractions == 0, "hold fractions, and the others whole numbers"),
@@ -160,13 +163,10 @@ def require_alike(values: Array, names: Sequence[str], table: str) -> None:
         more = _unlike_in_name(names, odd & judged) if _stands_out(odd[judged], usual[judged]) else []
         if len({*suspects, *more}) <= len(names) / 2:
             suspects = dict.fromkeys(more, why) | suspects
-    if suspects:
-        reasons = ", or ".join(dict.fromkeys(suspects.values()))
-        option = " ".join(f"--exclude {shlex.quote(name)}" for name in suspects)
-        raise InputError(
-            f"{table}: the columns {some(map(repr, suspects))} {reasons}. If they are not samples, give"
-            f" {option}. If they are, say what all the values are with --values."
-        )
+    reasons = ", or ".join(dict.fromkeys(suspects.values()))
+    option = " ".join(f"--exclude {shlex.quote(name)}" for name in suspects)
+    doubt = f"The columns {some(map(repr, suspects))} {reasons}. If they are not samples, give {option}."
+    return doubt if suspects else ""
 
 
 def _out_of_range(values: Array) -> Bools:

@@ -31,8 +31,7 @@ _UNIT_NEXT = rf"(?=[ _]?(?:{SUFFIX})(?![a-z]))"
 _BROKEN_DECIMAL = re.compile(
     rf"(^|[^\d.])(\d\d?)([_ -])(2?5(?![a-z\d])(?![_ -]2?5{_UNIT_NEXT})|\d\d?{_UNIT_NEXT})", re.IGNORECASE
 )
-_NO_POINT = re.compile(rf"(?<![\d.])0(2?5){_UNIT_NEXT}", re.IGNORECASE)
-_WHOLE_TIME = re.compile(rf"(?<![\d.])(\d+){_UNIT_NEXT}", re.IGNORECASE)
+_NO_POINT = re.compile(rf"(?<![\d.])0(2?5)(?=[ _]?({SUFFIX})(?![a-z]))", re.IGNORECASE)
 _FRACTIONS = ("5", "25", "50", "75")
 _BARE = re.compile(rf"(?<![^\s_-]){_SIGN}\d+(?:[.,]\d+)?(?![^\s_-])")
 _SEPARATORS = re.compile(r"[\s_.,:;()\[\]-]+")
@@ -120,9 +119,9 @@ def _with_decimal_points(stems: tuple[str, ...]) -> tuple[str, ...]:
     """A file's name cannot always hold a point, so half an hour is written 0_5h, 0-5h, t0_5 or 05h."""
     if len(stems) > _MOST_TIMES or not any("5" in stem for stem in stems):
         return stems
-    times = [match for match in map(_WHOLE_TIME.search, stems) if match]
-    if {match[1] for match in times} & {"1", "2"}:  # so times are not padded with 0
-        stems = tuple(_NO_POINT.sub(r"0.\1", stem) for stem in stems)
+    for unit in {match[2] for match in map(_NO_POINT.search, stems) if match}:
+        if any(re.search(rf"(?<![\d.])[12][ _]?{unit}", stem) for stem in stems):  # so 0 pads no time
+            stems = tuple(_NO_POINT.sub(r"0.\1", stem) for stem in stems)
     broken = [match for match in map(_BROKEN_DECIMAL.search, stems) if match]
     heads, tails = {match[2] for match in broken}, {match[4] for match in broken}
     if len(broken) == len(stems) and tails <= {"0", *_FRACTIONS} and len(heads) > 2 and "0" in heads:

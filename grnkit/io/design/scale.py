@@ -17,6 +17,7 @@ _SOME_GENES, _MANY_GENES, _GENOME = 10, 100, 1000
 _SMALL_LOGS, _LARGEST_LOG = 5, 30  # log10 values stay under the first, and log2 values under the second
 _PLACEHOLDERS = (-1, -9, -99, -999, -9999, -99999)
 _FEWEST_VALUES = 48  # among which one can stand out
+_LOG_VARIATION = 0.25  # the coefficient of variation that logs of high genes stay under
 _STRAY_SHARE = 0.01  # of values
 
 
@@ -100,25 +101,23 @@ def recognise_scale(values: Matrix) -> Scale:
 
 
 def _are_small_logs(values: Matrix) -> bool:
-    """Tell log10 values from small linear ones, whose spread grows with their level.
-
-    Logs stay clear of 0 or, where there are zeros for no reads, are as far from it as log(1 + 1).
-    """
+    """Tell log10 values from small linear ones, whose spread grows in step with their level."""
     if values.shape[1] < _SOME_GENES or values.shape[0] < 3:
         return False
-    part = values[:: values.shape[0] // 500 + 1][:, :: values.shape[1] // 2000 + 1]
-    part = np.ma.masked_invalid(dense(part))
-    positive = part.compressed()[part.compressed() > 0]
-    if len(positive) < part.size / 2:  # cells: scaled to one total, and then logged
+    part = dense(values[:: values.shape[0] // 500 + 1][:, :: values.shape[1] // 2000 + 1])
+    positive = part[part > 0]
+    if len(positive) < part.size / 2:
+        # Cells that were scaled to one total and then logged. A single read is then well above 0.
         totals = np.expm1(dense(values[:20])).sum(axis=1)
         return bool(np.ptp(totals) < 0.01 * totals.max() or (positive.size and positive.min() > 0.25))
-    part = part[:, np.ma.filled(part.mean(axis=0) > 0, False)]
-    level = part.mean(axis=0).filled(0)
-    variation, upper = part.std(axis=0).filled(0) / level, level > np.median(level)
-    if not upper.any() or np.median(variation[upper]) > 0.25:
+    expressed = np.ma.masked_invalid(part[:, (part > 0).any(axis=0)])
+    level, spread = expressed.mean(axis=0).filled(0), expressed.std(axis=0).filled(0)
+    variation, is_high = spread / level, level > np.median(level)
+    genes_differ = is_high.any() and level.std() > np.median(spread)
+    if not genes_differ or np.median(variation[is_high]) > _LOG_VARIATION:
         return False
-    falls = np.median(variation[upper]) < 0.8 * np.median(variation[~upper])
-    return bool(np.median(positive) > 1.5 or (falls and positive.max() > 2))
+    variation_falls = np.median(variation[is_high]) < 0.8 * np.median(variation[~is_high])
+    return bool(np.median(positive) > 1.5 or (variation_falls and positive.max() > 2))
 
 
 def _range(values: Matrix) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 
 import attrs
 import numpy as np
@@ -10,7 +11,7 @@ from grnkit.core import InputError, some
 from grnkit.io import headings
 from grnkit.io.design.long_form import from_long_form
 from grnkit.io.design.orientation import Clues, genes_side
-from grnkit.io.design.sample_columns import require_alike, sample_columns
+from grnkit.io.design.sample_columns import on_odd_columns, sample_columns
 from grnkit.io.design.sample_names import are_serial_numbers, design_in
 from grnkit.io.design.sheet import Sheet, excluded
 from grnkit.io.headings import describes_samples, is_time_heading, plain, sums_up, words
@@ -69,17 +70,37 @@ def _from_wide_form(grid: Grid, options: ReadOptions, clues: Clues) -> Measureme
         )
     measured = _genes_in_rows(grid, options, clues) if side == "rows" else _genes_in_columns(grid)
     _move_design_out(measured)
-    if side == "rows" and clues.sheet is None and options.values is None and grid.usual_side != "columns":
-        names = measured.samples or []
-        kept = ~np.logical_or.reduce([np.zeros(len(names), bool), *excluded(names, options.exclude).values()])
-        require_alike(
-            measured.values if kept.all() else measured.values[kept],
-            np.array(names)[kept].tolist(),
-            grid.name,
-        )
+    if side == "columns" and options.genes is None:
+        _require_not_long(measured, grid)
+    if side == "rows" and clues.sheet is None and grid.usual_side != "columns":
+        _require_alike(measured, options, grid.name)
     measured.samples = measured.samples if has_header else None
     measured.notes[:0] = notes
     return measured
+
+
+def _require_not_long(measured: Measurements, grid: Grid) -> None:
+    """A few "genes" beside an unknown column of more names, each as often as the next, are a long table."""
+    for heading, cells in grid.text:
+        counts = Counter(cells)
+        is_known = describes_samples(heading) or plain(heading) in headings.SAMPLE_ID
+        is_crossed = len(set(counts.values())) == 1 and len(counts) <= len(cells) / 3
+        if is_crossed and len(counts) > max(5, len(measured.genes)) and not is_known:
+            raise InputError(
+                f"{grid.name}: if {heading!r} ({some(counts, 3)}) names the genes, give --gene-column"
+                f" {shlex.quote(heading)}. If the genes are {some(measured.genes, 3)}, give --genes columns."
+            )
+
+
+def _require_alike(measured: Measurements, options: ReadOptions, table: str) -> None:
+    names = np.array(measured.samples, object)
+    kept = np.ones(len(names), bool)
+    for marked in excluded(names.tolist(), options.exclude).values():
+        kept &= ~marked
+    doubt = on_odd_columns(measured.values if kept.all() else measured.values[kept], names[kept].tolist())
+    if doubt and options.values is None:
+        raise InputError(f"{table}: {doubt} If they are, say what all the values are with --values.")
+    measured.notes += [doubt] if doubt else []
 
 
 def _settled(grid: Grid, clues: Clues) -> tuple[Side, str] | None:
@@ -239,7 +260,7 @@ def _genes_in_rows(grid: Grid, options: ReadOptions, clues: Clues) -> Measuremen
         genes=genes,
         samples=samples,
         symbols=symbols,
-        quantity=columns.quantity or heading,
+        quantity=columns.quantity or ("" if is_time_heading(heading) else heading),
         titles=columns.titles,
         notes=notes,
         uses=uses,

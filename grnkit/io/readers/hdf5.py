@@ -37,7 +37,7 @@ def read(path: Path, options: ReadOptions) -> Measurements:
     with warnings.catch_warnings(), reporting_damage(path, "AnnData"):
         warnings.simplefilter("ignore")  # about older layouts, and repeated names, which are reported later
         annotated = anndata.read_h5ad(path)
-    return from_anndata(annotated, options.layer, str(path))
+    return from_anndata(annotated, options, str(path))
 
 
 def _require_stored(item: Any, path: Path) -> None:
@@ -62,7 +62,10 @@ def is_anndata(source: object) -> bool:
     return hasattr(source, "obs_names") and hasattr(source, "layers")
 
 
-def from_anndata(annotated: Any, layer: str | None, name: str = "the AnnData") -> Measurements:
+def from_anndata(annotated: Any, options: ReadOptions, name: str = "the AnnData") -> Measurements:
+    if options.genes == "rows":
+        raise InputError("AnnData always has its genes in columns; leave --genes out.")
+    layer = options.layer
     held = [
         *(["X"] if annotated.X is not None else []),
         *(["raw"] if annotated.raw else []),
@@ -75,7 +78,8 @@ def from_anndata(annotated: Any, layer: str | None, name: str = "the AnnData") -
     naming = [heading for heading in part.var.columns if plain(heading) in SYMBOL | GENE_ID]
     beside = {str(heading): [as_cell(cell) for cell in part.var[heading]] for heading in naming}
     genes, symbols = other_names([clean(str(gene)) for gene in part.var_names.tolist()], beside)
-    logged = annotated.uns.get("log1p") if chosen == "X" else None  # scanpy records its logarithm
+    # scanpy records its logarithm, whose base no longer holds once genes are scaled by their `std`.
+    logged = annotated.uns.get("log1p") if chosen == "X" and "std" not in part.var else None
     return Measurements(
         name=name,
         values=values if hasattr(values, "tocsc") else np.asarray(values),

@@ -19,7 +19,7 @@ from grnkit.io.tables.opening import on_disk
 def parse(options: ReadOptions, registry: Registry | None = None) -> Measurements | Grid:
     source = options.path
     if is_anndata(source):
-        return from_anndata(source, options.layer)
+        return from_anndata(source, options)
     if isinstance(source, pd.DataFrame):
         return attrs.evolve(Grid.of_frame(source), usual_side="columns")
     if not isinstance(source, Path):

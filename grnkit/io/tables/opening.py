@@ -99,7 +99,10 @@ def on_disk(source: str | Path) -> Path:
     copy = Path(folder, "standard input" if is_stdin else path.name)
     with reporting_damage(path), ExitStack() as files:
         pipe = sys.stdin.buffer if is_stdin else files.enter_context(path.open("rb"))
-        shutil.copyfileobj(pipe, files.enter_context(copy.open("wb")))
+        file = files.enter_context(copy.open("wb"))
+        while block := pipe.read(_ENCODING_SAMPLE):
+            file.write(block)
+            require_memory(2 * file.tell(), f"What comes from {source}", "Save a part of it as a file.")
     return copy
 
 
