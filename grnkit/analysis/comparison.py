@@ -205,10 +205,8 @@ def _activity_changes(edges: pd.DataFrame, data: tuple[Dataset, Dataset]) -> pd.
         d or s or n for part in samples for d, s, n in zip(part.donor, part.series, part.names, strict=True)
     ]
     signs = (edges["sign_a"] + edges["sign_b"]).map({"+": 1, "++": 1, "-": -1, "--": -1}).fillna(0)
-    between_genes = ~edges["regulator"].str.startswith(STIMULUS_PREFIX)
-    found = EdgeList.build(
-        *(edges[end][between_genes] for end in ("regulator", "target")), signs=signs[between_genes]
-    )
+    known = edges.assign(sign=signs)[~edges["regulator"].str.startswith(STIMULUS_PREFIX)]
+    found = EdgeList.build(known["regulator"], known["target"], signs=known["sign"])
     both = Dataset.build(
         sparse.vstack([sparse.csc_array(part) for part in parts])
         if any(map(is_sparse, parts))

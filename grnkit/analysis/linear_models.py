@@ -60,7 +60,7 @@ class LinearModel:
             if not 0 < block.max() < min(_MOST_BLOCKS, len(block) - 1):
                 continue
             wider = np.c_[design, np.eye(block.max() + 1)[block]]
-            padded = np.pad(tested, ((0, 0), (0, block.max() + 1)))
+            padded = np.c_[tested, np.zeros((len(tested), block.max() + 1))]
             if np.linalg.matrix_rank(wider) < len(wider) and _is_estimable(padded, wider):
                 design, tested, noise_from = wider, padded, "paired replicates"
             elif labels is samples.donor:

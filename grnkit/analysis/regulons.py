@@ -1,5 +1,6 @@
 """The targets of each regulator, from a result's priors or else from its network."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import attrs
@@ -71,9 +72,8 @@ class Regulons:
 def regulons_of(source: Source | Dataset, data: Dataset) -> Regulons:
     """Return the regulons of the directed priors or, if they have none, those of the selected edges."""
     largest = 0
-    for origin in ("prior",) if isinstance(source, Dataset) else ("prior", "network"):
-        edges = _prior_edges(data) if origin == "prior" else _network_edges(network_of(source), data)
-        edges = edges[edges["regulator"].to_numpy() != np.array(data.targets, object)[edges["gene"]]]
+    for origin, listed in _edge_sources(source, data):
+        edges = listed[listed["regulator"].to_numpy() != np.array(data.targets, object)[listed["gene"]]]
         sizes = edges.groupby("regulator")["gene"].transform("size").to_numpy()
         if (sizes >= FEWEST_TARGETS).any():
             return _regulons(edges[sizes >= FEWEST_TARGETS], data.targets, origin)
@@ -87,6 +87,12 @@ def regulons_of(source: Source | Dataset, data: Dataset) -> Regulons:
         f"No regulator has {FEWEST_TARGETS} measured targets (the most is {largest}), {cause}. {advice}"
         " `grnkit responses` lists the genes that respond, and needs no prior."
     )
+
+
+def _edge_sources(source: Source | Dataset, data: Dataset) -> Iterator[tuple[str, pd.DataFrame]]:
+    yield "prior", _prior_edges(data)
+    if not isinstance(source, Dataset):
+        yield "network", _network_edges(network_of(source), data)
 
 
 def _edge_table(regulators: Array, genes: Array, strengths: Array, signs: Array) -> pd.DataFrame:
@@ -120,7 +126,8 @@ def _network_edges(network: Network, data: Dataset) -> pd.DataFrame:
     if network.selected is None:
         at = network.ranking(_RANKED_EDGES_PER_TARGET * len(genes), among & (network.scores > 0))
     else:
-        at = np.nonzero(among & network.selected)
+        rows, columns = np.nonzero(among & network.selected)
+        at = rows, columns
     signs = np.zeros(len(at[0]), np.int8) if network.signs is None else network.signs[at]
     return _edge_table(np.array(network.regulators, object)[at[0]], genes[at[1]], np.ones(len(signs)), signs)
 

@@ -52,7 +52,7 @@ class Steps:
         if len(after) > len(steady):
             length /= np.median(length[len(steady) :])
         unexplained = [np.isin(after, rows) for rows in courses if not samples.stimulus[rows].any()]
-        inputs = np.column_stack([np.ones(len(after)), samples.stimulus[before], *unexplained])
+        inputs = np.column_stack([np.ones(len(after)), samples.stimulus[before], *unexplained]).astype(float)
         return cls(
             data=data, after=after, before=before, length=length, inputs=inputs, perturbed=samples.perturbed()
         )

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import attrs
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ import pytest
 import grnkit
 from tests.analysis.experiments import TREATED, TWO_GROUPS, experiment
 from tests.cli.test_next_experiment import command
+from tests.manual import run_page
 
 
 @pytest.fixture(scope="module")
@@ -48,3 +51,10 @@ def test_an_unknown_condition_is_refused_with_the_choices(results):
 
     assert done.exit_code == 2
     assert "Choose from control, drug" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"), [("drivers.md", "S1 over time"), ("next-experiment.md", "G13 under S2")]
+)
+def test_the_manuals_commands_run(tmp_path, page, expected):
+    assert expected in run_page(Path(__file__).parents[2] / "docs" / page, tmp_path)
