@@ -162,6 +162,7 @@ STAR = "N_unmapped\t9\t9\t9\nN_multimapping\t9\t9\t9\nN_noFeature\t9\t999\t9\nN_
     ("name", "header", "row"),
     [
         ("{}.htseq.counts", "", "{0}\t{1}"),
+        ("{}.tsv", "Counts of March\n\n", "{0}\t{1}"),
         ("{}_counts.csv", "Gene,Reads\n", "{0},{1}"),
         ("{}_ReadsPerGene.out.tab", STAR, "{0}\t99\t0\t{1}"),
         ("{}/ReadsPerGene.out.tab", STAR, "{0}\t{1}\t7\t7"),
@@ -189,7 +190,7 @@ def test_a_file_for_each_sample(tmp_path, name, header, row):
     assert_is_the_table(data := grnkit.read(tmp_path))
     assert (data.scale, len(data.sources)) == ("counts", 3)
     with pytest.raises(InputError, match=r"one sample|the data has 1"):
-        grnkit.check(path)
+        grnkit.check(path, genes="rows")
     path.write_text(path.read_text().replace("FOS", "MYC"))
     with pytest.raises(InputError, match="must list the same genes"):
         grnkit.read(tmp_path)

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import attrs
 import numpy as np
 import pandas as pd
 
@@ -73,13 +74,12 @@ def read(path: Path, options: ReadOptions) -> Measurements:
         grid = first if file == files[0][1] else _parsed(file, options)
         chosen = _value_columns(grid, options.value_column)
         columns.append(grid.numbers[chosen][:, _rows_of(genes, grid, first.name)])
-    is_gene = ~headings.sums_up(genes)
-    values = np.stack(columns)[:, :, is_gene]
+    values = np.stack(columns)  # samples x columns of values x genes
     quantity = first.headings[_value_columns(first, options.value_column)[0]]
     strand = _strand(np.nansum(values, axis=(0, 2))) if values.shape[1] == 3 else 0
-    beside = {heading: np.array(cells, object)[is_gene].tolist() for heading, cells in first.text}
-    names, symbols = other_names(beside.pop(first.text[0][0]), beside)
+    names, symbols = other_names(genes, dict(first.text[1:]))
     used = first.headings[strand] if strand else quantity
+    which = "" if used == "value" else f", with its values in the column {used!r}"
     return Measurements(
         values=values[:, strand],
         genes=names,
@@ -87,7 +87,7 @@ def read(path: Path, options: ReadOptions) -> Measurements:
         symbols=symbols,
         quantity=quantity.removeprefix("value"),
         scale="counts" if headings.preference(quantity) == 0 else None,
-        notes=[f"Each of {len(files):,} files is a sample, and its column {used!r} was read."],
+        notes=[f"Each of {len(files):,} files is a sample{which}."],
         sources=[str(file) for _, file in files],
     )
 
@@ -95,16 +95,21 @@ def read(path: Path, options: ReadOptions) -> Measurements:
 def _parsed(file: Path, options: ReadOptions) -> Grid:
     """Read a file, and give headings to those that HTSeq and STAR leave without."""
     table = find_table(file)
-    if table.header[0] == "N_unmapped":
+    filled = list(filter(None, table.header))
+    if len(filled) == 1 and len(table.header) == 2:  # a title, or R's header
+        table = attrs.evolve(table, header=["gene", "value"])
+    elif table.header[0] == "N_unmapped":
         table = table.with_header(["gene", "unstranded", "forward", "reverse"])
-    elif len(first := list(filter(None, table.header))) > 1 and is_number(first[-1]):
-        names = ["gene", "symbol", "description"][: table.header.index(first[-1], 1)]
+    elif len(filled) > 1 and is_number(filled[-1]):
+        names = ["gene", "symbol", "description"][: table.header.index(filled[-1], 1)]
         table = table.with_header([*names, "value", *[""] * (len(table.header) - len(names) - 1)])
     grid = Grid.read(table, options.decimal)
     grid = grid.with_first_as_names() if grid.maybe_names and not grid.text else grid
     if not grid.text:
         raise InputError(f"{file} does not name its genes.")
-    return grid
+    is_gene = ~headings.sums_up(grid.text[0][1])
+    text = [(heading, np.array(cells, object)[is_gene].tolist()) for heading, cells in grid.text]
+    return attrs.evolve(grid, numbers=grid.numbers[:, is_gene], text=text)
 
 
 def _value_columns(grid: Grid, wanted: str | None) -> list[int]:

@@ -157,7 +157,7 @@ def _table(lines: Iterator[str], place: str) -> pd.DataFrame:
         rows.append(line)
     else:
         raise InputError(f"{place}: the table has no end. Is the file cut short?")
-    header, *cells = [row.rstrip("\r\n").split("\t") for row in rows] or [[]]
+    header, *cells = [[cell.strip() for cell in row.split("\t")] for row in rows] or [[]]
     if any(len(row) > len(header) for row in cells) or len(set(header)) < len(header):
         raise InputError(f"{place}: the table needs a heading of its own for each column.")
     return pd.DataFrame(

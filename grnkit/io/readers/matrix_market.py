@@ -83,9 +83,10 @@ def _beside(matrix: Path, kind: re.Pattern[str]) -> Path | None:
 
 def _names(path: Path, *counts: int) -> list[list[str]]:
     """Return a list's columns. It has a header if it is one row longer than the matrix needs."""
-    columns = [
-        cells.tolist() for _, cells in TextTable.find(path, "names").cells(with_first_row=True).items()
-    ]
+    table = TextTable.find(path, "names")
+    columns = [cells.tolist() for _, cells in table.cells(with_first_row=True).items()]
+    if table.separator == " " and len(set(columns[0])) < len(columns[0]):  # names with spaces: cell 1, cell 2
+        columns = [[" ".join(row).strip() for row in zip(*columns, strict=True)]]
     if len(columns[0]) not in counts and len(columns[0]) - 1 in counts:
         named = [column for column in columns if not all(map(str.isdecimal, column[1:]))] or columns
         return [column[1:] for column in named if column is named[0] or plain(column[0]) in SYMBOL]
