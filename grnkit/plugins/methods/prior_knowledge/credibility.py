@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grnkit.core import Floats
+from grnkit.core import Floats, Network
 from grnkit.plugins.methods.prior_knowledge.listing import Listing
 
 # No more than this many listed regulators per gene are taken to be real. Motif scans list far more.
@@ -11,8 +11,18 @@ _MOST_PRECISION = 0.98
 _UNRELATED = 0.05  # the chance, before the data is seen, that a prior has nothing to do with it
 _SLOPES = (0.25, 0.5, 0.75, 1.0)
 _LEVELS = np.arange(0, 14, 0.25)
-_INACTIVE = 0.1
+_INACTIVE = 0.1  # the share of true edges that look like any other pair in given data
 _MOST_EDGES = 15_000  # that the ratio is fitted to
+_SOME_TRUST = 0.05
+_WEAK_TO_STRONG = (0.4, 0.55)  # the mean probability of the best edge, in the best tenth of the targets
+
+
+def doubt_of_data(network: Network) -> float:
+    """Weak co-expression cannot refute a prior: return 1 if that is all that the data gives, falling to 0."""
+    if network.facts.get("trust", 0) > _SOME_TRUST:
+        return 0
+    best = np.sort(np.nan_to_num(np.fmax.reduce(network.edge_facts["data_support"], axis=0)))
+    return float(np.interp(best[-(len(best) // 10 + 1) :].mean(), _WEAK_TO_STRONG, [1, 0]))
 
 
 def log_likelihood_ratios(listing: Listing, support: Floats, typical: Floats, doubt: float = 0) -> Floats:

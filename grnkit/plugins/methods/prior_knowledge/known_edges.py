@@ -4,7 +4,7 @@ import numpy as np
 from grnkit.core import Array, Dataset, Floats, Method, Network, Run, counted
 from grnkit.plugins.methods.evidence import with_description
 from grnkit.plugins.methods.odds import with_odds_times
-from grnkit.plugins.methods.prior_knowledge.credibility import log_likelihood_ratios
+from grnkit.plugins.methods.prior_knowledge.credibility import doubt_of_data, log_likelihood_ratios
 from grnkit.plugins.methods.prior_knowledge.extending import directed, labelled, with_unmeasured
 from grnkit.plugins.methods.prior_knowledge.listing import Listing
 from grnkit.plugins.methods.prior_knowledge.self_check import CONVINCING, agreement
@@ -12,8 +12,7 @@ from grnkit.plugins.methods.probabilities import probabilities
 
 _SECOND_PRIOR = 0.5  # priors copy from each other, so the log ratios of all but the best count this much
 _SUPPORTING = 3.0  # times the odds of the regulator's average candidate
-_SOME_TRUST = 0.05
-_WEAK_TO_STRONG = (0.4, 0.55)  # the mean probability of the best edge, in the best tenth of the targets
+_NOTICEABLE = 3.0  # a factor on the odds
 _EVEN_ODDS, _SURE = 0.5, 0.9
 
 
@@ -41,6 +40,8 @@ class KnownEdges(Method):
         before, random = network.scores, run.random(self)
         typical = np.nansum(before, axis=1) / np.maximum(network.candidates.sum(axis=1), 1)
         known, supported = np.zeros(before.shape, bool), np.zeros(before.shape, bool)
+        is_learned = network.facts.get("self_check", {}).get("borne_out", False)
+        doubt = 0 if is_learned else doubt_of_data(network)
         listings, ratios, notes = [], [], list(network.notes)
         for number, prior in enumerate(data.priors, start=1):
             listing = Listing.of(prior, network.regulators, network.targets)
@@ -51,10 +52,10 @@ class KnownEdges(Method):
                 continue
             listings.append(listing)
             support = before[listing.rows, listing.columns]
-            ratios.append(log_likelihood_ratios(listing, support, typical[listing.rows], _doubt(network)))
+            ratios.append(log_likelihood_ratios(listing, support, typical[listing.rows], doubt))
             borne_out = agreement(listing, lambda rows, genes: before[rows, genes], random) > CONVINCING
             if len(data.priors) == 1 and "self_check" in network.facts:
-                borne_out = network.facts["self_check"]["borne_out"]
+                borne_out = is_learned
             least = with_odds_times(typical[listing.rows], _SUPPORTING) if borne_out else _EVEN_ODDS
             supported[listing.rows, listing.columns] |= support >= np.minimum(least, _EVEN_ODDS)
             notes.append(_judgement(name, ratios[-1], borne_out))
@@ -83,12 +84,15 @@ class KnownEdges(Method):
 
 
 def _judgement(name: str, ratios: Floats, borne_out: bool) -> str:
-    factor = f"{np.exp(np.median(ratios)):,.1f}"
+    factor = float(np.exp(np.median(ratios)))
     if borne_out:
-        return f"The data bears out {name}: being listed multiplies a typical edge's odds by {factor}."
+        return f"The data bears out {name}: being listed multiplies a typical edge's odds by {factor:,.1f}."
+    text = f"The data does not bear out {name}: its edges fit no better than shuffled ones"
+    if factor < _NOTICEABLE:
+        return f"{text}, so it changes next to nothing."
     return (
-        f"The data does not bear out {name}: its edges fit no better than shuffled ones. It may be wrong,"
-        f" or these samples may say too little. Being listed multiplies a typical edge's odds by {factor}."
+        f"{text}. The data says too little to refute it either, so its edges are ranked higher on the prior's"
+        " word alone, and are not selected for it."
     )
 
 
@@ -113,14 +117,6 @@ def _lowered(before: Array, listing: Listing) -> Array:
     for row, kind in enumerate(row_kinds):
         scores[row] = with_odds_times(before[row], missed[kind + column_kinds])
     return scores
-
-
-def _doubt(network: Network) -> float:
-    """Weak co-expression cannot refute a prior: return 1 if that is all there is, falling to 0."""
-    if network.facts.get("self_check", {}).get("borne_out") or network.facts.get("trust", 0) > _SOME_TRUST:
-        return 0
-    best = np.sort(np.nan_to_num(np.fmax.reduce(network.scores, axis=0)))
-    return float(np.interp(best[-(len(best) // 10 + 1) :].mean(), _WEAK_TO_STRONG, [1, 0]))
 
 
 def _signs(network: Network, listing: Listing) -> Array | None:

@@ -9,23 +9,21 @@ from grnkit.plugins.methods.prior_knowledge.evidence import Evidence, HeldOut
 # The weights that suit real data on the whole, fitted to the four sets that benchmarks/priors.py tunes on.
 # A fit scales them together freely, and moves one alone only on much evidence.
 USUAL_WEIGHTS = {
-    "regulon size": 0.45,
-    "similar genes": 0.5,
-    "very similar genes": 0.13,
-    "similar genes, large regulon": 0.0,
-    "regulon profile": 0.13,
+    "regulon size": 0.75,
+    "similar genes": 0.65,
+    "very similar genes": 0.4,
+    "dissimilar genes": -0.2,
+    "similar genes, large regulon": -0.15,
+    "regulon profile": 0.15,
     "regulon profile, either sign": 0.15,
-    "regulator's RNA": 0.05,
-    "regulator's RNA, either sign": 0.11,
-    "regulator's RNA, as in known targets": -0.08,
-    "regulator's neighbours": 0.23,
-    "perturbation": 0.0,
-    "perturbation, either sign": 0.1,
+    "regulator's RNA, either sign": 0.15,
+    "regulator's RNA, as in known targets": -0.05,
+    "regulator's neighbours": 0.35,
+    "perturbation": 0.15,
     "level": 0.05,
-    "variation": 0.17,
-    "best correlation": 0.05,
-    "known neighbours": 0.1,
-    "similar genes, any regulator": 0.1,
+    "variation": 0.1,
+    "best correlation": -0.05,
+    "similar genes, any regulator": 0.2,
 }
 _USUAL_DATA_WEIGHT = 0.1  # of the log odds without a prior, beside the above
 

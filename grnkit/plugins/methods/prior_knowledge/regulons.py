@@ -6,8 +6,13 @@ from attrs.validators import ge, le
 
 from grnkit.core import Array, Dataset, Ints, Method, Network, Run, positions
 from grnkit.plugins.methods.evidence import with_description
-from grnkit.plugins.methods.prior_knowledge.credibility import MOST_REGULATORS, log_likelihood_ratios
-from grnkit.plugins.methods.prior_knowledge.evidence import Expression, HeldOut, standardised
+from grnkit.plugins.methods.prior_knowledge.credibility import (
+    MOST_REGULATORS,
+    doubt_of_data,
+    log_likelihood_ratios,
+)
+from grnkit.plugins.methods.prior_knowledge.evidence import HeldOut
+from grnkit.plugins.methods.prior_knowledge.expression import Expression
 from grnkit.plugins.methods.prior_knowledge.extending import directed, labelled, with_unmeasured
 from grnkit.plugins.methods.prior_knowledge.learning import USUAL_WEIGHTS, EdgeModel, Examples, weighed
 from grnkit.plugins.methods.prior_knowledge.listing import Listing
@@ -66,7 +71,9 @@ class Regulons(Method):
             return attrs.evolve(network, notes=(*network.notes, _TOO_FEW))
 
         scores = alone[at]
-        if borne_out:
+        # Data that says next to nothing is no reason to ignore the sizes of the regulons.
+        is_learned = borne_out or doubt_of_data(network) == 1
+        if is_learned:
             evidence = held_out(*at)
             model = EdgeModel.fit(examples, evidence, alone[at])
             without_regulon = EdgeModel.fit(examples, {}, alone[at])
@@ -76,7 +83,7 @@ class Regulons(Method):
             "borne_out": borne_out,
             "agreement": round(max(by_data, by_regulons), 1),
         }
-        facts = with_description(network.facts, self, _METHOD if borne_out else _NOT_LEARNED)
+        facts = with_description(network.facts, self, _METHOD if is_learned else _NOT_LEARNED)
         return attrs.evolve(network, facts={**facts, "self_check": check})
 
 
@@ -98,7 +105,7 @@ def _merged(listings: list[Listing], expression: Expression, alone: Array) -> Li
     precisions = []
     for listing in listings:
         plain = attrs.evolve(listing, weights=np.ones(len(listing)))
-        likeness = standardised(expression.regulon_correlations(plain))
+        likeness = HeldOut(expression, plain).regulon
         rate = float(np.nanmean(alone))
         support = np.nan_to_num(alone, nan=rate) / 2 + expit(likeness - 0.5 + logit(rate)) / 2
         typical = support.mean(axis=1)[listing.rows]
@@ -138,9 +145,8 @@ def _rescored(
 
 
 def _self_check(examples: Examples, scores: Array, held_out: HeldOut) -> dict[str, Any]:
-    """Score the blocks that have a known gene. The prior says nothing of the others."""
-    listing, blocks = held_out.listing, held_out.expression.blocks
-    is_hidden = np.isin(blocks, blocks[listing.columns])
+    """Score the studied genes. The prior says nothing of the others."""
+    is_hidden, blocks = held_out.is_studied, held_out.expression.blocks
     judged = is_hidden[examples.genes]
     labels, counts = (examples.labels[judged] > 0).astype(float), examples.counts[judged]
     sizes = held_out.sizes[examples.rows, blocks[examples.genes]]
