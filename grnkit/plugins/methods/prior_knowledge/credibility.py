@@ -2,25 +2,36 @@
 
 import numpy as np
 
-from grnkit.core import Floats, Network
+from grnkit.core import Dataset, Floats, Network
+from grnkit.plugins.methods.odds import EXPECTED_REGULATORS
 from grnkit.plugins.methods.prior_knowledge.listing import Listing
 
-# No more than this many listed regulators per gene are taken to be real. Motif scans list far more.
-MOST_REGULATORS = 2
 _MOST_PRECISION = 0.98
+_MOST_CURATED = 4  # regulators per gene that curated priors reach; motif scans list far more
 _UNRELATED = 0.05  # the chance, before the data is seen, that a prior has nothing to do with it
 _SLOPES = (0.25, 0.5, 0.75, 1.0)
 _LEVELS = np.arange(0, 14, 0.25)
 _INACTIVE = 0.1  # the share of true edges that look like any other pair in given data
 _MOST_EDGES = 15_000  # that the ratio is fitted to
-_SOME_TRUST = 0.05
-_WEAK_TO_STRONG = (0.4, 0.55)  # the mean probability of the best edge, in the best tenth of the targets
+_SOME_TRUST, _FEW_STATES = 0.05, 15
+_WEAK_TO_STRONG = (0.2, 0.3)  # the mean probability of the best edge, in the best tenth of the targets
 
 
-def doubt_of_data(network: Network) -> float:
+def most_certainty(listing: Listing) -> float:
+    """Return the highest probability that this prior can give.
+
+    A very dense prior lists regulators that share a motif on the same genes, and expression cannot tell
+    which of them acts.
+    """
+    return min(1, _MOST_CURATED * listing.shape[1] / len(listing))
+
+
+def doubt_of_data(network: Network, data: Dataset) -> float:
     """Weak co-expression cannot refute a prior: return 1 if that is all that the data gives, falling to 0."""
     if network.facts.get("trust", 0) > _SOME_TRUST:
         return 0
+    if data.samples.replicate_group.max() + 1 < _FEW_STATES:
+        return 1
     best = np.sort(np.nan_to_num(np.fmax.reduce(network.edge_facts["data_support"], axis=0)))
     return float(np.interp(best[-(len(best) // 10 + 1) :].mean(), _WEAK_TO_STRONG, [1, 0]))
 
@@ -41,7 +52,7 @@ def log_likelihood_ratios(listing: Listing, support: Floats, typical: Floats, do
     grades, step = listing.grades(), len(listing) // _MOST_EDGES + 1
     support = support + _INACTIVE * (typical - support)
     own, usual = (np.clip(values[::step], 1e-7, 0.999).astype(np.float32) for values in (support, typical))
-    most_precision = min(_MOST_PRECISION, MOST_REGULATORS * listing.shape[1] / len(listing))
+    most_precision = min(_MOST_PRECISION, EXPECTED_REGULATORS * listing.shape[1] / len(listing))
     slopes = np.array(_SLOPES if grades.any() else [0.0])
 
     log_likelihoods, presumed = np.zeros((2, len(slopes), len(_LEVELS)))

@@ -60,8 +60,8 @@ class HeldOut:
         is_known = self.listing.per_gene > 0
         gaps = np.diff(np.r_[-1, np.flatnonzero(is_known), len(is_known)]) - 1
         is_short = gaps < max(BLOCK_SIZE, 2 * np.quantile(gaps, 0.9))
-        # A studied stretch reaches about one usual gap beyond its last known gene.
-        reach = (gaps[is_short] ** 2).sum() // max(gaps[is_short].sum(), 1) * 2 // 3
+        # A studied stretch reaches a fraction of a usual gap beyond its last known gene.
+        reach = (gaps[is_short] ** 2).sum() // max(3 * gaps[is_short].sum(), 1)
         return is_short[np.cumsum(is_known)] | maximum_filter1d(is_known, 2 * reach + 1)
 
     @cached_property

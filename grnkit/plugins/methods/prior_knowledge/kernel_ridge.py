@@ -8,10 +8,9 @@ from grnkit.core import Array, Bools, Ints, Matrix
 from grnkit.plugins.methods.prior_knowledge.expression import Expression
 
 _SHARPNESS = 3.0  # of the kernel on correlations
-_MIRRORED = 0.3  # the weight of an opposite profile: one regulator may activate and repress
 _GRAPH_SHARE = 0.2
 _TRAIT_DECAY = 0.05  # per squared standard deviation between two genes' levels and variations
-_RIDGE = 0.7
+_RIDGE = 1.2
 _MOST_STUDIED = 3500  # genes in one solve, whose cost is cubic
 
 
@@ -53,7 +52,6 @@ def _kernel(expression: Expression, genes: Ints, studied: Ints) -> Array:
     """
     vectors, graph, traits = expression.vectors, expression.graph, expression.traits
     alike = np.exp(_SHARPNESS * vectors[genes] @ vectors[studied].T)
-    alike += _MIRRORED / alike
     alike *= np.float32((1 - _GRAPH_SHARE) * np.exp(-_SHARPNESS))
     alike += (_GRAPH_SHARE * graph[genes] @ graph[studied].T).toarray()
     distances = sum((trait[genes, None] - trait[studied]) ** 2 for trait in traits)

@@ -4,7 +4,11 @@ import numpy as np
 from grnkit.core import Array, Dataset, Floats, Method, Network, Run, counted
 from grnkit.plugins.methods.evidence import with_description
 from grnkit.plugins.methods.odds import with_odds_times
-from grnkit.plugins.methods.prior_knowledge.credibility import doubt_of_data, log_likelihood_ratios
+from grnkit.plugins.methods.prior_knowledge.credibility import (
+    doubt_of_data,
+    log_likelihood_ratios,
+    most_certainty,
+)
 from grnkit.plugins.methods.prior_knowledge.extending import directed, labelled, with_unmeasured
 from grnkit.plugins.methods.prior_knowledge.listing import Listing
 from grnkit.plugins.methods.prior_knowledge.self_check import CONVINCING, agreement
@@ -12,6 +16,7 @@ from grnkit.plugins.methods.probabilities import probabilities
 
 _SECOND_PRIOR = 0.5  # priors copy from each other, so the log ratios of all but the best count this much
 _SUPPORTING = 3.0  # times the odds of the regulator's average candidate
+_LEAST_MISSED = 0.75  # of the edges of a gene that no prior lists, and that may never have been studied
 _NOTICEABLE = 3.0  # a factor on the odds
 _EVEN_ODDS, _SURE = 0.5, 0.9
 
@@ -38,49 +43,62 @@ class KnownEdges(Method):
             return network
         network = with_unmeasured(network, data)
         before, random = network.scores, run.random(self)
-        typical = np.nansum(before, axis=1) / np.maximum(network.candidates.sum(axis=1), 1)
+        totals = np.nansum(before, axis=1, dtype=float)
+        typical = totals / np.maximum(network.candidates.sum(axis=1), 1)
+        check = network.facts.get("self_check")
+        doubt = 0 if check and check["borne_out"] else doubt_of_data(network, data)
+
         known, supported = np.zeros(before.shape, bool), np.zeros(before.shape, bool)
-        is_learned = network.facts.get("self_check", {}).get("borne_out", False)
-        doubt = 0 if is_learned else doubt_of_data(network)
         listings, ratios, notes = [], [], list(network.notes)
         for number, prior in enumerate(data.priors, start=1):
+            name = f"prior {number}" if len(data.priors) > 1 else "the prior"
             listing = Listing.of(prior, network.regulators, network.targets)
             listing = listing.take(~np.isnan(before[listing.rows, listing.columns]))
-            name = f"prior {number}" if len(data.priors) > 1 else "the prior"
             if not len(listing):
                 notes.append(f"No edge of {name} joins a regulator to another gene among the targets.")
                 continue
+            at = listing.rows, listing.columns
+            if check and len(data.priors) == 1:
+                borne_out = check["borne_out"]
+            else:
+                borne_out = agreement(listing, lambda *pairs: before[pairs], random) > CONVINCING
+            known[at] = True
+            supported[at] |= network.edge_facts["data_support"][at] >= _EVEN_ODDS
+            if borne_out:
+                least = np.minimum(with_odds_times(typical, _SUPPORTING), _EVEN_ODDS)
+                supported[at] |= before[at] >= least[listing.rows]
             listings.append(listing)
-            support = before[listing.rows, listing.columns]
-            ratios.append(log_likelihood_ratios(listing, support, typical[listing.rows], doubt))
-            borne_out = agreement(listing, lambda rows, genes: before[rows, genes], random) > CONVINCING
-            if len(data.priors) == 1 and "self_check" in network.facts:
-                borne_out = is_learned
-            least = with_odds_times(typical[listing.rows], _SUPPORTING) if borne_out else _EVEN_ODDS
-            supported[listing.rows, listing.columns] |= support >= np.minimum(least, _EVEN_ODDS)
+            ratios.append(log_likelihood_ratios(listing, before[at], typical[listing.rows], doubt))
             notes.append(_judgement(name, ratios[-1], borne_out))
 
-        facts = {"known": known, "supported": supported, **network.edge_facts}
-        network = attrs.evolve(network, edge_facts=facts, notes=notes)
+        edge_facts = {"known": known, "supported": supported, **network.edge_facts}
+        network = attrs.evolve(network, edge_facts=edge_facts, notes=notes)
         if not listings:
             return network
-        union = Listing.union(listings, [ratio + 1e-9 for ratio in ratios])
-        at = union.rows, union.columns
-        total = np.bincount(
-            union.pairs.searchsorted(np.concatenate([listing.pairs for listing in listings])),
-            np.concatenate(ratios),
-        )
-        listed = with_odds_times(before[at], np.exp(union.weights + _SECOND_PRIOR * (total - union.weights)))
+        union = Listing.union(listings, ratios)
         scores = _lowered(before, union)
-        scores[at] = listed
-        known[at] = True
-        network = attrs.evolve(network, scores=scores, signs=_signs(network, union))
-        text = (
+        scores[union.rows, union.columns] = _raised(before, union, listings, ratios)
+        description = (
             f"The odds of the {counted(len(union), 'known edge')} were raised by a likelihood ratio that was"
-            " estimated, for each prior, from its agreement with the data."
+            " estimated for each prior from its agreement with the data, or presumed where the data said"
+            " too little."
         )
-        network = attrs.evolve(network, facts=with_description(network.facts, self, text))
+        facts = with_description(network.facts, self, description)
+        network = attrs.evolve(network, scores=scores, signs=_signs(network, union), facts=facts)
         return directed(labelled(network, known & ~supported, "prior"), known)
+
+
+def _raised(before: Array, union: Listing, listings: list[Listing], ratios: list[Floats]) -> Floats:
+    """Return the probability of each listed edge. The weights of ``union`` are the best log ``ratios``."""
+    totals, ceilings = np.zeros((2, len(union)))
+    for listing, ratio in zip(listings, ratios, strict=True):
+        edges = union.pairs.searchsorted(listing.pairs)
+        totals[edges] += ratio
+        ceilings[edges] = np.maximum(ceilings[edges], most_certainty(listing))
+    unlisted = before[union.rows, union.columns].astype(float)
+    listed = with_odds_times(unlisted, np.exp(union.weights + _SECOND_PRIOR * (totals - union.weights)))
+    # This leaves small probabilities as they are, and takes 1 to the ceiling.
+    return np.maximum(listed / (1 + listed * (1 / ceilings - 1)), unlisted)
 
 
 def _judgement(name: str, ratios: Floats, borne_out: bool) -> str:
@@ -113,6 +131,7 @@ def _lowered(before: Array, listing: Listing) -> Array:
     for kind in 0, 1:
         unlisted += np.bincount(row_kinds + kind, weights @ (column_kinds == kind).astype(np.float32), 4)
     missed = unlisted / (unlisted + listed)
+    missed[::2] = np.maximum(missed[::2], _LEAST_MISSED)
     scores = np.empty_like(before)
     for row, kind in enumerate(row_kinds):
         scores[row] = with_odds_times(before[row], missed[kind + column_kinds])

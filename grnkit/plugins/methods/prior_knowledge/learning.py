@@ -33,7 +33,7 @@ _SAMPLED_PAIRS = 30_000  # of listed pairs, and of others
 
 
 def log_odds(probabilities: Array) -> Array:
-    bounded = np.clip(probabilities, 1e-7, 1 - 1e-6)
+    bounded = np.clip(probabilities.astype(np.float32, copy=False), 1e-7, 1 - 1e-6)
     return np.log(bounded / (1 - bounded))
 
 
@@ -72,7 +72,6 @@ class EdgeModel:
     intercept: float
     data_weight: float
     weights: dict[str, float]
-    recall: float
 
     def log_odds(self, evidence: Evidence, alone: Array) -> Array:
         return self.intercept + self.data_weight * log_odds(alone) + weighed(evidence, self.weights)
@@ -116,11 +115,10 @@ class EdgeModel:
         # The last parameter is the share of listed edges that are noise.
         start = np.r_[np.zeros(design.shape[1] + 1), 0.1]
         bounds = [(None, None)] * (len(start) - 1) + [(1e-4, 1)]
-        *free, intercept, recall, _ = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
+        *free, intercept, _, _ = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
         weights = to_weights @ free
         return cls(
             intercept=float(intercept * _INTERCEPT_SPREAD - means @ weights),
             data_weight=float(1 + weights[0]),
             weights=dict(zip(evidence, weights[1:].tolist(), strict=True)),
-            recall=float(expit(recall * _RECALL_SPREAD)),
         )

@@ -37,7 +37,8 @@ class Listing:
         pairs, edge = np.unique(np.concatenate([each.pairs for each in listings]), return_inverse=True)
         largest = np.zeros(len(pairs))
         np.maximum.at(largest, edge, weight)
-        votes = np.bincount(edge, weight * np.concatenate([each.signs for each in listings]), len(pairs))
+        signs = np.concatenate([each.signs for each in listings])
+        votes = np.bincount(edge, (weight + 1e-9) * signs, len(pairs))
         return cls(shape, pairs // shape[1], pairs % shape[1], np.sign(votes).astype(np.int8), largest)
 
     def __len__(self) -> int:

@@ -1,10 +1,13 @@
 """Whether the data bears a prior out, and how well hidden known edges are found again."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from grnkit.core import Array, Floats, Ints
+from grnkit.plugins.methods.prior_knowledge.evidence import HeldOut
+from grnkit.plugins.methods.prior_knowledge.learning import Examples
 from grnkit.plugins.methods.prior_knowledge.listing import Listing
 
 # Two targets of a regulator vouch for each other, which doubles the variance of the statistic below.
@@ -30,6 +33,20 @@ def agreement(listing: Listing, score: Callable[[Ints, Ints], Array], random: np
     share = (better + (1 - random.random(len(edges))) * (tied + 1)) / ((~np.isnan(decoys)).sum(axis=1) + 1)
     surprise = -np.log(share[~np.isnan(own[:, 0])])
     return float((surprise - 1).sum() / np.sqrt(max(len(surprise), 1)))
+
+
+def self_check(examples: Examples, scores: Array, held_out: HeldOut) -> dict[str, Any]:
+    """Judge ``scores``, one per example, on the studied genes. The prior says nothing of the others."""
+    is_hidden, blocks = held_out.is_studied, held_out.expression.blocks
+    judged = is_hidden[examples.genes]
+    labels, counts = (examples.labels[judged] > 0).astype(float), examples.counts[judged]
+    sizes = held_out.sizes[examples.rows, blocks[examples.genes]]
+    return {
+        "average_precision": round(average_precision(scores[judged], labels, counts), 4),
+        "chance": round(float(np.average(labels, weights=counts)), 4),
+        "regulon_size_alone": round(average_precision(sizes[judged], labels, counts), 4),
+        "hidden_genes": int(is_hidden.sum()),
+    }
 
 
 def average_precision(scores: Array, labels: Floats, counts: Floats) -> float:
