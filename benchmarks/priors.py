@@ -70,7 +70,14 @@ class Case:
 
 
 def hidden():
-    for name in "bsubtilis ecoli_precise ecoli yeast_deletions yeast_stress bsubtilis_germination".split():
+    for name in [
+        "bsubtilis",
+        "ecoli_precise",
+        "ecoli",
+        "yeast_deletions",
+        "yeast_stress",
+        "bsubtilis_germination",
+    ]:
         case = Case(f"real/{name}")
         for seed in SEEDS:
             is_hidden = case.hidden_genes(seed)

@@ -9,7 +9,7 @@ from grnkit.plugins.methods.prior_knowledge.listing import Listing
 _MOST_PRECISION = 0.98
 _MOST_CURATED = 4  # regulators per gene that curated priors reach; motif scans list far more
 _UNRELATED = 0.05  # the chance, before the data is seen, that a prior has nothing to do with it
-_SLOPES = (0.25, 0.5, 0.75, 1.0)
+_SLOPES = (0.0, 1.0)  # the weights say nothing, or the odds double as the share of heavier edges halves
 _LEVELS = np.arange(0, 14, 0.25)
 _INACTIVE = 0.1  # the share of true edges that look like any other pair in given data
 _MOST_EDGES = 15_000  # that the ratio is fitted to
@@ -62,7 +62,7 @@ def log_likelihood_ratios(listing: Listing, support: Floats, typical: Floats, do
         log_likelihoods[at] = np.log(if_listed / if_any).sum(axis=1, dtype=float)
         precisions = (usual * ratios / if_any).mean(axis=1)
         below = np.minimum(precisions / most_precision, 1) ** 2
-        presumed[at] = np.diff(below, prepend=0) * (1 + slope) ** 2
+        presumed[at] = np.diff(below, prepend=0) * (1 + 8 * slope)
     presumed = np.maximum(presumed, 0) / presumed.sum()
 
     best = max(log_likelihoods[presumed > 0].max(), 0)

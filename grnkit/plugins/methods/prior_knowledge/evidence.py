@@ -11,7 +11,9 @@ from grnkit.plugins.methods.prior_knowledge.expression import BLOCK_SIZE, Expres
 from grnkit.plugins.methods.prior_knowledge.kernel_ridge import held_out_predictions
 from grnkit.plugins.methods.prior_knowledge.listing import Listing
 
-_PRESUMED_TARGETS = 3  # a mean over a regulon is shrunk as if it had this many more members, at 0
+# A mean over a regulon is shrunk as if it had this many more members, at 0. Coherence needs many, since
+# in a small regulon it tells only of one operon.
+_PRESUMED_FOR_RNA, _PRESUMED_FOR_COHERENCE = 3, 100
 _FAINT = 0.015  # predictions and overlaps count on a log scale above this, and linearly below
 _USUAL_SHARE = 0.02  # of the known genes, that one regulator has
 
@@ -42,6 +44,7 @@ class HeldOut:
             "similar genes, large regulon": similar * size,
             "regulon profile": regulon,
             "regulon profile, either sign": abs(regulon),
+            "regulon profile, coherent regulon": 3 * regulon * self._regulon_profiles[1][in_block],
             "regulator's RNA, either sign": abs(rna),
             "regulator's RNA, as in known targets": rna * self._rna_in_regulon[in_block],
             "regulator's neighbours": self._shared_neighbours[at],
@@ -75,9 +78,14 @@ class HeldOut:
         labels = self.listing.by_gene(self.listing.weights)
         return held_out_predictions(self.expression, labels, self.is_studied).T
 
-    @cached_property
+    @property
     def regulon(self) -> Array:
-        """Regulators x genes: the correlation with the sum of the known targets, in standard deviations.
+        """Regulators x genes: the correlation with the sum of the known targets, in standard deviations."""
+        return self._regulon_profiles[0]
+
+    @cached_property
+    def _regulon_profiles(self) -> tuple[Array, Array]:
+        """Return `regulon`, and regulators x blocks: the mean of that over the other known targets.
 
         A repressed target is subtracted. A target of unknown sign goes with most of the others.
         """
@@ -86,13 +94,20 @@ class HeldOut:
         signs = np.where(listing.signs == 0, usual[listing.rows], listing.signs)
         members = listing.by_gene(signs * listing.weights)
         sums, correlations = members.T @ vectors, np.empty(listing.shape, np.float32)
-        for start, stop in pairwise(blocks.searchsorted(np.arange(blocks[-1] + 2))):
-            outside = sums - members[start:stop].toarray().T @ vectors[start:stop]
+        lengths, inside_squares = np.empty((2, *self.sizes.shape), np.float32)
+        for block, (start, stop) in enumerate(pairwise(blocks.searchsorted(np.arange(blocks[-1] + 2)))):
+            inside = members[start:stop].toarray().T @ vectors[start:stop]
+            outside = sums - inside
+            inside_squares[:, block] = np.vecdot(inside, inside)
             # Rounding leaves a trace of a regulon that lies wholly within the block.
-            lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", outside, outside)), 0.01)
-            correlations[:, start:stop] = outside @ vectors[start:stop].T / lengths[:, None]
-        correlations /= np.sqrt(np.mean(correlations**2, axis=1, keepdims=True)) + 1e-3
-        return correlations
+            lengths[:, block] = np.maximum(np.sqrt(np.vecdot(outside, outside)), 0.01)
+            correlations[:, start:stop] = outside @ vectors[start:stop].T / lengths[:, block, None]
+        spreads = np.sqrt(np.mean(correlations**2, axis=1, keepdims=True)) + 1e-3
+        correlations /= spreads
+        # A squared length, less the terms within blocks, sums the correlations between blocks.
+        between_blocks = lengths**2 - (inside_squares.sum(axis=1, keepdims=True) - inside_squares)
+        coherence = between_blocks / (lengths * spreads * (self.sizes + _PRESUMED_FOR_COHERENCE))
+        return correlations, np.clip(coherence, 0, 1)
 
     def _sum_outside_blocks(self, values: Array) -> Array:
         listing, blocks = self.listing, self.expression.blocks
@@ -112,7 +127,7 @@ class HeldOut:
     @cached_property
     def _rna_in_regulon(self) -> Array:
         listed = self._rna[self.listing.rows, self.listing.columns]
-        return self._sum_outside_blocks(listed) / (self.sizes + _PRESUMED_TARGETS)
+        return self._sum_outside_blocks(listed) / (self.sizes + _PRESUMED_FOR_RNA)
 
     @cached_property
     def _shared_neighbours(self) -> Array:

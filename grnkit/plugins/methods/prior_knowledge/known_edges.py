@@ -77,7 +77,7 @@ class KnownEdges(Method):
             return network
         union = Listing.union(listings, ratios)
         scores = _lowered(before, union)
-        scores[union.rows, union.columns] = _raised(before, union, listings, ratios)
+        scores[union.rows, union.columns] = _raised(before, union, listings, ratios, doubt)
         description = (
             f"The odds of the {counted(len(union), 'known edge')} were raised by a likelihood ratio that was"
             " estimated for each prior from its agreement with the data, or presumed where the data said"
@@ -88,13 +88,16 @@ class KnownEdges(Method):
         return directed(labelled(network, known & ~supported, "prior"), known)
 
 
-def _raised(before: Array, union: Listing, listings: list[Listing], ratios: list[Floats]) -> Floats:
+def _raised(
+    before: Array, union: Listing, listings: list[Listing], ratios: list[Floats], doubt: float
+) -> Floats:
     """Return the probability of each listed edge. The weights of ``union`` are the best log ``ratios``."""
     totals, ceilings = np.zeros((2, len(union)))
     for listing, ratio in zip(listings, ratios, strict=True):
         edges = union.pairs.searchsorted(listing.pairs)
         totals[edges] += ratio
         ceilings[edges] = np.maximum(ceilings[edges], most_certainty(listing))
+    ceilings *= 1 - doubt / 2  # a prior that the data cannot check gives even odds at best
     unlisted = before[union.rows, union.columns].astype(float)
     listed = with_odds_times(unlisted, np.exp(union.weights + _SECOND_PRIOR * (totals - union.weights)))
     # This leaves small probabilities as they are, and takes 1 to the ceiling.

@@ -16,6 +16,7 @@ USUAL_WEIGHTS = {
     "similar genes, large regulon": -0.15,
     "regulon profile": 0.15,
     "regulon profile, either sign": 0.15,
+    "regulon profile, coherent regulon": 0.05,
     "regulator's RNA, either sign": 0.15,
     "regulator's RNA, as in known targets": -0.05,
     "regulator's neighbours": 0.35,
