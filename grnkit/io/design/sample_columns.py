@@ -137,7 +137,7 @@ def _repeats_samples(measure: str, best: str, measures: dict[str, dict[int, str]
     if "" in samples and {"spread", "annotation"}.intersection(kinds):
         return True
     if "spread" in kinds:
-        ours, theirs = (np.nanmean(abs(grid.numbers[list(at)])) for at in (columns, measures[best]))
+        ours, theirs = (abs(np.nan_to_num(grid.numbers[list(at)])).mean() for at in (columns, measures[best]))
         return bool(ours < theirs / 2 and (again or "mean" in measures))
     return again or bool(_UNMISTAKABLE.intersection(kinds))
 
