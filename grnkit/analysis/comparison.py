@@ -28,7 +28,7 @@ from grnkit.core import (
 # at the 5% level if they are 1.96 sqrt(2) apart, which a gap of 0.84 ensures.
 CHANGE_GAP = 0.85
 _FEWEST_DRAWS = 10
-_FDR = 0.1
+_FDR = 0.05
 _GAP_WITH_DATA, _GAP_ALONE = 0.5, 0.98  # how far a changed edge's probability must move
 
 

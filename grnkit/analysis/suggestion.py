@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from grnkit.analysis.driver_tests import CALLED, drivers
 from grnkit.analysis.sources import Source, network_of, opened, with_symbols
 from grnkit.core import Dataset, Floats, InputError, Ints, Network, counted, is_sparse, positions
 from grnkit.core.matrices import per_gene
+from grnkit.io.results.result import Result
 
 _EDGES_PER_TARGET = 20  # how far down a mere ranking doubt is looked for
 _DOUBTFUL = 0.1  # an edge is doubtful if its chance is this far from both 0 and 1
@@ -96,6 +98,18 @@ def suggest(source: Source, top: int | None = 10, *, data: Dataset | None = None
     )
     table.attrs["notes"] = () if len(table) else (nothing,)
     return table
+
+
+def drivers_to_test(result: Result) -> list[str]:
+    """Where the data settle no edge, a driver of the response is a better lead than any doubt about edges."""
+    if result.network.selected is None or result.network.selected.any():
+        return []
+    try:
+        table = drivers(result)
+    except InputError:  # there is no regulon, or no contrast
+        return []
+    called = table[table["fdr"] <= CALLED].sort_values("score", ascending=False)
+    return called["regulator"].unique()[:_NAMED].tolist()
 
 
 def _expressed_at_rest(network: Network, data: Dataset) -> Floats:

@@ -11,8 +11,8 @@ def suggest(
     out: OutputTable = None,
 ) -> None:
     """Say which regulators to knock out next, by what each experiment is expected to settle."""
-    from grnkit.analysis.suggestion import suggest
-    from grnkit.cli.text import print_table
+    from grnkit.analysis.suggestion import drivers_to_test, suggest
+    from grnkit.cli.text import print_table, say
     from grnkit.core import counted
     from grnkit.io.results.result import Result
 
@@ -27,5 +27,9 @@ def suggest(
         )
         for rank, row in enumerate(table.to_dict("records"), start=1)
     ]
+    if leads := drivers_to_test(stored):
+        names = named(",".join(leads), symbols)
+        say(f"These data settle no edge. First perturb what drives the response: {names}.")
+        say("To settle the most edges, whatever they have to do with this response:")
     print_table(rows)
     finish(table, out, counted(len(table), "suggestion"))
