@@ -10,7 +10,7 @@ import attrs
 import numpy as np
 
 import grnkit
-from grnkit.io.writing import write_dataset
+from grnkit.io.dataset_files import write_dataset
 
 HERE = Path(__file__).parent
 LENGTHS = [11, 16, 16, 13, 16, 10, 10, 10]

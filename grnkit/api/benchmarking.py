@@ -13,7 +13,7 @@ import numpy as np
 
 from grnkit.api import recipes as recipe_api
 from grnkit.api.catalogue import keys_of, label
-from grnkit.api.inference import Job
+from grnkit.api.job import Job
 from grnkit.api.recipes import RecipeLike
 from grnkit.core import Cache, Dataset, InputError, Progress, Recipe, Registry, did_you_mean, from_table
 from grnkit.core.errors import checked_seed

@@ -2,27 +2,54 @@
 
 import gc
 import os
-import pkgutil
 import sys
 import warnings
 from collections.abc import Callable
 from functools import wraps
-from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
 import typer
 
-from grnkit.cli import INTERRUPTED, commands
+from grnkit.cli import INTERRUPTED
+from grnkit.cli.commands import (
+    activity,
+    benchmark,
+    check,
+    compare,
+    drivers,
+    evaluate,
+    export,
+    predict,
+    prior,
+    report,
+    responses,
+    run,
+    show,
+    simulate,
+    suggest,
+)
+from grnkit.cli.commands import list as listing
 from grnkit.cli.protection import inputs_protected
 
-
-def _commands() -> dict[str, Callable[..., None]]:
-    """Each module in `commands` holds the command of its name."""
-    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    modules = {name: import_module(f"{commands.__name__}.{name}") for name in names}
-    return {
-        name: getattr(module, name, None) or getattr(module, f"{name}_") for name, module in modules.items()
-    }
+# In the order of an analysis, which is how --help lists them.
+COMMANDS: dict[str, Callable[..., None]] = {
+    "check": check.check,
+    "prior": prior.prior,
+    "run": run.run,
+    "drivers": drivers.drivers,
+    "activity": activity.activity,
+    "responses": responses.responses,
+    "report": report.report,
+    "suggest": suggest.suggest,
+    "predict": predict.predict,
+    "compare": compare.compare,
+    "export": export.export,
+    "evaluate": evaluate.evaluate,
+    "simulate": simulate.simulate,
+    "benchmark": benchmark.benchmark,
+    "list": listing.list_,
+    "show": show.show,
+}
 
 
 def _print_version(asked: bool) -> None:
@@ -54,7 +81,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    for name, command in _commands().items():
+    for name, command in COMMANDS.items():
         app.command(name)(_explained(command))
     return app
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from grnkit.core import InputError
 from grnkit.io.results.protection import protecting as protecting
@@ -65,13 +65,3 @@ def write_tables(
     is_csv = ".csv" in Path(str(path).lower()).suffixes
     separator = separator or ("," if is_csv else "\t")
     write_text(as_text(parts, separator, header=header, missing=missing), path)
-
-
-def __getattr__(name: str) -> Any:
-    if name == "inert":
-        return lambda table: table
-    from importlib import import_module
-
-    if name not in ("sample_sheet", "write_dataset", "write_gold"):
-        raise AttributeError(name)
-    return getattr(import_module("grnkit.io.dataset_files"), name)

@@ -14,13 +14,10 @@ from pathlib import Path
 import attrs
 
 from grnkit.core import InputError, some
-from grnkit.io.results.layout import (  # noqa: F401
-    DATA,
+from grnkit.io.results.layout import (
     EDGES,
     FILES,
     GOLD,
-    NETWORK,
-    RECIPE,
     RECORD,
     REPORT,
     WORK,
