@@ -3,11 +3,19 @@ from typing import NamedTuple
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Dataset, InputError, Ints, Method, Network, Run, positions
-from grnkit.plugins.methods.evidence import as_scores, marked_edges, scattered, target_spans, with_description
+from grnkit.core import Array, Dataset, Floats, InputError, Ints, Method, Network, Run, positions
+from grnkit.plugins.methods.evidence import (
+    TRUSTED,
+    as_scores,
+    marked_edges,
+    scattered,
+    target_spans,
+    with_description,
+)
 from grnkit.plugins.methods.probabilities import probabilities
 
 _SUFFICIENT = 0.2
+_LIKELY = 0.5
 _LEAST_FALLBACK = 1e-5  # enough to rank the edges that `method` gives no probability
 
 
@@ -21,7 +29,8 @@ class Blend(Method):
 
     From a trust of .2 on, `method` ranks edges better alone, though its probabilities are too high.
     Where `method` works for the data but fails for one target, neither is believed for that target.
-    Signs, the fitted model and the facts about targets are those of `method` alone.
+    An edge keeps a sign only if its target is trusted or its probability is .5 or more, and the two methods
+    do not disagree. The fitted model and the facts about targets are those of `method`.
     """
 
     name = "blend"
@@ -39,7 +48,7 @@ class Blend(Method):
             )
         # Its entries are few, and a genome's network is too large to hold beside two more.
         shape, own = first.scores.shape, _Entries.of(first.scores)
-        signs = None if first.signs is None else _Entries.of(first.signs)
+        own_signs = _Entries.of(first.signs)
         own_facts = {name: _Entries.of(values) for name, values in first.edge_facts.items()}
         first = attrs.evolve(first, scores=np.broadcast_to(0.0, shape), signs=None, edge_facts={})
 
@@ -52,13 +61,14 @@ class Blend(Method):
         methods = {**first.facts.get("methods", {}), **second.facts.get("methods", {})}
         facts = {**second.facts, **first.facts, "methods": methods, "trust": round(greatest, 3)}
         labels, notes = {**second.edge_labels, **first.edge_labels}, (*first.notes, *second.notes)
+        other_signs = _Entries.of(None if second.signs is None else _aligned(second.signs, rows))
         del second
 
         edge_facts = {name: scattered(shape, *entries) for name, entries in own_facts.items()}
         return attrs.evolve(
             first,
             scores=scores,
-            signs=None if signs is None else scattered(shape, *signs),
+            signs=_signs(scores, trust, own_signs, other_signs),
             edge_facts=edge_facts | {name: v for name, v in other_facts.items() if name not in edge_facts},
             edge_labels=labels,
             facts=with_description(facts, self, _description(greatest)),
@@ -85,9 +95,22 @@ class _Entries(NamedTuple):
     values: Array
 
     @classmethod
-    def of(cls, values: Array) -> _Entries:
+    def of(cls, values: Array | None) -> _Entries:
+        if values is None:
+            return cls(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.int8))
         regulator, target = marked_edges(values, lambda block: block != 0)
         return cls(regulator, target, values[regulator, target])
+
+
+def _signs(scores: Array, trust: Floats, own: _Entries, other: _Entries) -> Array:
+    """Keep a method's signs where it is trusted or the edge is likely, unless the two disagree."""
+    trusted = trust[own.target] >= TRUSTED
+    kept = trusted | (scores[own.regulator, own.target] >= _LIKELY)
+    signs = scattered(scores.shape, own.regulator, own.target, own.values * kept)
+    likely = (scores[other.regulator, other.target] >= _LIKELY) & (trust[other.target] < TRUSTED)
+    at = other.regulator[likely], other.target[likely]
+    signs[at] = np.sign(signs[at] + other.values[likely])
+    return signs
 
 
 def _aligned(values: Array, rows: Ints) -> Array:

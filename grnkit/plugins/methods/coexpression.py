@@ -21,11 +21,19 @@ from grnkit.core import (
     positions,
     spread_out,
 )
-from grnkit.plugins.methods.evidence import CORRELATION, as_scores, score_type, with_description
+from grnkit.plugins.methods.evidence import (
+    CORRELATION,
+    as_scores,
+    marked_edges,
+    scattered,
+    score_type,
+    with_description,
+)
 from grnkit.plugins.methods.odds import even_rate, likelihood_ratio, prior_log_odds
 from grnkit.plugins.methods.profiles import Profiles, mid_ranks, unit_rows
 
 _NEIGHBOURS = 20  # genes that help to read a regulator's profile
+_WEAK_NEIGHBOUR = 0.3  # with none closer than this correlation, they count for little
 _ENOUGH_REGULATORS = 45  # at this many, a target's own scale counts as much as the one that all share
 _TYPICAL_TARGETS = 300  # from which that shared scale is taken
 _FREEDOM, _EDGE_WIDTH = 10, 3  # z follows Student's t, this many times as wide for an edge as for none
@@ -53,8 +61,10 @@ class Coexpression(Method):
     Abundant and variable regulators start with better odds. One that varies with a large module starts with
     worse, since it is more often a member of the module than its cause.
     An edge that the ten leading components explain, as a batch or a rhythm would, stays under even odds.
-    Time is ignored, and cells are compared within their type. It gives no signs, because a repressor's RNA
-    often rises with its targets; the column `correlation` has the direction of the plain correlation.
+    Time is ignored, and cells are compared within their type.
+
+    The column `correlation` has the direction of the plain correlation. A likely edge with a negative one is
+    signed as a repression. A positive one gives no sign: a repressor's RNA often rises with its targets.
     """
 
     name = "coexpression"
@@ -75,12 +85,16 @@ class Coexpression(Method):
             f"{' within each cell type' if len(set(data.samples.cell_type)) > 1 else ''}, and was judged"
             " against that of the target's other candidate regulators."
         )
+        scores, correlation = result["score"].T, result["correlation"].T
+        likely = marked_edges(scores, lambda block: block >= 0.5)
+        opposed = correlation[likely] == CORRELATION.index("-")
         return Network(
             regulators=data.regulators,
             targets=data.targets,
-            scores=result["score"].T,
+            scores=scores,
+            signs=scattered(scores.shape, *likely, -opposed.astype(np.int8)),
             meaning="probability",
-            edge_facts={"correlation": result["correlation"].T},
+            edge_facts={"correlation": correlation},
             edge_labels={"correlation": CORRELATION},
             facts=with_description({}, self, description),
         )
@@ -132,7 +146,7 @@ class _FindModules(Task):
         count = min(_NEIGHBOURS, len(self.flat))
         closest = np.argpartition(correlations, -count, axis=1)[:, -count:]
         weights = np.maximum(np.take_along_axis(correlations, closest, axis=1), 0) ** 4
-        total = weights.sum(axis=1, keepdims=True) + 1e-30
+        total = weights.sum(axis=1, keepdims=True) + _WEAK_NEIGHBOUR**4
         size = np.count_nonzero(correlations > _STRONG * self.typical, axis=1)
         return {"closest": closest, "weight": weights / total, "size": size}
 

@@ -12,6 +12,8 @@ COEXPRESSION, TIME_LAG, PERTURBATION = range(3)
 EVIDENCE = ("co-expression", "time lag", "perturbation")
 CORRELATION = ("", "+", "-")
 
+TRUSTED = 0.5  # the trust from which the kinetic model's own lags and signs are reported
+
 _EDGES_AT_ONCE = 1_000_000
 _MOST_SINGLE_PRECISION = 100_000_000  # edges; the scores of a larger network take half the memory
 

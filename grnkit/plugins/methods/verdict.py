@@ -3,8 +3,8 @@
 import numpy as np
 
 from grnkit.core import Dataset, Ints, Network, counted
+from grnkit.plugins.methods.evidence import TRUSTED
 
-_TRUSTED = 0.5
 _FEW_STATES = 30
 _PHRASES = {
     "perturbation": "a perturbation",
@@ -46,7 +46,7 @@ def verdict(data: Dataset, network: Network, selected: tuple[Ints, Ints], fdr: f
 def _why_none(data: Dataset, network: Network, fdr: float) -> str:
     states = int(data.samples.replicate_group.max()) + 1
     best = float(np.fmax.reduce(network.scores[: len(data.regulators)], axis=None, initial=0))
-    if states >= _FEW_STATES and network.facts.get("trust", 1) < _TRUSTED:
+    if states >= _FEW_STATES and network.facts.get("trust", 1) < TRUSTED:
         return (
             "no regulator explains its targets clearly better than other genes that vary alike, as happens"
             " with noise or a shared cause such as a batch, a cell type or a common response"

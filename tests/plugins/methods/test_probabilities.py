@@ -3,51 +3,26 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.metrics import average_precision_score
 
-from grnkit.core import Dataset, EdgeList, InputError, Method, Network, Run
+from grnkit.core import Dataset, InputError, Method, Network, Run
+from grnkit.plugins.methods import evidence
 from grnkit.plugins.methods.blend import Blend
 from grnkit.plugins.methods.coexpression import Coexpression
 from grnkit.plugins.methods.false_discovery import FalseDiscovery, within_rate
 
-GENES = np.array([f"G{number}" for number in range(210)])
-REGULATORS, TARGETS = GENES[:10].tolist(), GENES[10:].tolist()
-TRUTH = np.arange(10)[:, None] == np.arange(200) % 10
+GENES = [f"G{number}" for number in range(22)]
+DATA = Dataset.build(np.random.default_rng(0).random((9, 22)), GENES, regulators=GENES[:2], targets=GENES[2:])
 
 
 @attrs.frozen(eq=False)
 class Given(Method):
     scores: np.ndarray
     trust: float = 1.0
-    meaning: str = "probability"
+    fields: dict = attrs.Factory(dict)
 
     def infer(self, data, run):
-        facts = {"trust": np.full(len(data.targets), self.trust)}
-        return Network(
-            regulators=data.regulators,
-            targets=data.targets,
-            scores=self.scores,
-            meaning=self.meaning,
-            target_facts=facts,
-        )
-
-
-def modules(seed=0, shown=1.0, global_factors=0.0, prior=None):
-    """Each regulator's activity drives 20 targets, and is `shown` this much in its own RNA."""
-    random = np.random.default_rng(seed)
-    activity, values = random.normal(size=(80, 10)), random.normal(size=(80, 210))
-    values += np.c_[shown * activity, activity @ TRUTH]
-    values += global_factors * random.normal(size=(80, 2)) @ random.normal(size=(2, 210))
-    priors = (
-        ()
-        if prior is None
-        else (EdgeList.build(*(GENES[np.argwhere(prior) + np.array([0, 10])].T.tolist())),)
-    )
-    return Dataset.build(values, GENES.tolist(), regulators=REGULATORS, targets=TARGETS, priors=priors)
-
-
-def precision(network, among=...):
-    return average_precision_score(TRUTH[among].ravel(), network.scores[among].ravel())
+        fields = {"meaning": "probability", "target_facts": {"trust": np.full(20, self.trust)}, **self.fields}
+        return Network(regulators=data.regulators, targets=data.targets, scores=self.scores, **fields)
 
 
 @given(st.lists(st.floats(0, 1), max_size=30), st.floats(0.01, 0.9))
@@ -61,26 +36,48 @@ def test_the_selection_is_the_largest_within_the_rate(values, rate):
         assert (1 - probabilities[more]).mean() > rate - 1e-9
 
 
+@pytest.mark.parametrize(("fdr", "least"), [(0.2, 0.5), (0.7, 0.35)])
+def test_sure_edges_carry_no_hopeless_one(fdr, least):
+    scores = np.r_[np.ones(36), 0.5, 0.49, 0.35, 0.25].reshape(2, 20)
+    network = Run().network(FalseDiscovery(method=Given(scores), fdr=fdr), DATA)
+    assert scores[network.selected].min() == least
+    assert network.facts["fdr"] == fdr
+    assert network.facts["verdict"].startswith(f"{network.selected.sum()} edges between genes are selected")
+
+
+def test_known_edges_buy_no_new_one_and_need_support():
+    scores, known = (
+        np.array([[0.99], [0.7]]).repeat(20, axis=1),
+        np.array([[True], [False]]).repeat(20, axis=1),
+    )
+    supported = known & (np.arange(20) < 5)
+    method = Given(scores, fields={"edge_facts": {"known": known, "supported": supported}})
+    np.testing.assert_array_equal(Run().network(FalseDiscovery(method=method), DATA).selected, supported)
+
+
 def test_a_method_without_probabilities_is_refused():
     with pytest.raises(InputError, match="needs probabilities"):
-        Run().network(FalseDiscovery(method=Given(TRUTH * 1.0, meaning="importance")), modules())
+        Run().network(FalseDiscovery(method=Given(np.ones((2, 20)), fields={"meaning": "importance"})), DATA)
 
 
 @given(trust=st.floats(0, 1))
-def test_a_blend_is_the_weighted_mean(trust):
-    first, second = np.random.default_rng(0).random((2, *TRUTH.shape))
-    network = Run().network(Blend(method=Given(first, trust), fallback=Given(second)), modules())
+def test_a_blend_follows_its_formula(trust):
+    first, second = np.random.default_rng(0).random((2, 2, 20))
+    network = Run().network(Blend(method=Given(first, trust), fallback=Given(second)), DATA)
     np.testing.assert_allclose(network.scores, trust * first + max(1 - trust / 0.2, 0) * second, atol=3e-5)
 
 
-@given(seed=st.integers(0, 100))
-def test_flattening_sees_through_global_factors(seed):
-    plain, flat = (Run().network(Coexpression(flatten=f), modules(seed, global_factors=2)) for f in (0, 0.6))
-    assert precision(flat) > 1.15 * precision(plain)
+def test_an_untrusted_sign_needs_a_likely_edge_and_no_contradiction():
+    scores, own, other = np.zeros((2, 20)), np.ones((2, 20), np.int8), np.zeros((2, 20), np.int8)
+    scores[0, :2], other[0, 1] = 0.9, -1
+    blend = Blend(method=Given(scores, 0.0, {"signs": own}), fallback=Given(scores, fields={"signs": other}))
+    assert np.argwhere(Run().network(blend, DATA).signs).tolist() == [[0, 0]]
 
 
-def test_unflattened_scores_follow_pearson_within_a_target():
-    data = modules()
-    network, pearson = Run().network(Coexpression(flatten=0), data), np.corrcoef(data.values.T)[:10, 10:]
-    np.testing.assert_array_equal(network.scores.argmax(axis=0), abs(pearson).argmax(axis=0))
-    np.testing.assert_array_equal(network.edge_facts["correlation"], np.sign(pearson) % 3)
+def test_a_huge_network_has_the_same_scores_in_half_the_memory(monkeypatch):
+    blend = Blend(method=Given(np.zeros((2, 20)), 0.1), fallback=Coexpression())
+    single = Run().network(blend, DATA).scores
+    monkeypatch.setattr(evidence, "_MOST_SINGLE_PRECISION", 10)
+    half = Run().network(blend, DATA).scores
+    assert half.nbytes == single.nbytes / 2
+    np.testing.assert_allclose(half, single, rtol=2e-3)

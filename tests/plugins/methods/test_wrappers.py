@@ -142,3 +142,11 @@ def test_the_resample_recipe_runs_and_refuses_a_single_course():
     assert network.edges().recurrence.between(0, 1).all()
     with pytest.raises(InputError, match="at least two of one kind"):
         grnkit.infer(random_data(series=1, steady=0), RECIPES / "resample.toml")
+
+
+def test_null_is_not_fooled_by_an_outlying_sample():
+    random = np.random.default_rng(0)
+    values = random.normal(0, 0.3, (60, 40))
+    values[0] += random.normal(0, 2, 40)
+    data = Dataset.build(values, [f"G{number}" for number in range(40)])
+    assert not Run().network(Null(method=Correlation()), data).selected.any()

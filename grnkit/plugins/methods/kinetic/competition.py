@@ -21,15 +21,17 @@ from grnkit.plugins.methods.odds import even_rate
 from grnkit.plugins.methods.profiles import unit_rows
 
 _RIVALS = 40
-_RIDGES = np.logspace(-3, 2, 6)  # of the closest rival; the evidence is averaged over them
-_NO_RIVALS = 1e12  # a ridge that removes them
+_RIDGES = np.logspace(-2.5, 1.5, 4)  # of the closest rival; the evidence is averaged over them
+_LEFT_OUT = 1e12  # a ridge that removes a rival
 _GENES_AT_ONCE = 1000
 _LEADING_RIVALS = 3  # the closest ones count alike, so that a lone correlated pair is no hidden cause
 _MODEL_ERROR = 0.02  # the share of a target's variance that no fit is credited with explaining
 _ALIKE = 0.3  # the correlation from which two targets share their results
+_BENEFIT_OF_DOUBT = 6.0  # in log units, added to both sums, so that a few weak edges condemn no target
 _CONFOUNDED_TO_CLEAR = (0.1, 0.4)  # of the surplus that is needed
 # The trust left to a confounded target. Without a lag, a hub with many targets fails as a hidden cause does.
 _DOUBT_WITH_LAG, _DOUBT_WITHOUT_LAG = 0.1, 0.45
+_ENOUGH_TO_RANK = 0.3
 _MOST_IF_LAG_MISSING = 0.25  # time courses in which targets move with their regulators contradict the model
 # Edges earn full trust if this share of their evidence survives, and this much more for each, in log units.
 _SURVIVING_SHARE, _SURVIVING_PER_EDGE = 0.08, 1.6
@@ -72,47 +74,55 @@ class Competition(Task):
 
         regulators = self.beliefs.regulators
         search = np.log1p(self.beliefs.of(block.indices)[:, :regulators] / even_rate(regulators))
-        totals = np.zeros((4, len(genes)))
+        totals = np.zeros((5, len(genes)))
         for state in self.states:
             chains = state.take(indices)
             is_edge = design.is_edge(chains.slots)
             sources = np.where(is_edge, design.source[chains.slots], 0)
             cost = (np.take_along_axis(search, sources, axis=1) * is_edge).sum(axis=1)
-            totals += (*self._evidence(chains, scaled, profiles, penalties), cost, is_edge.sum(axis=1))
-        alone, surviving, cost, edges = totals / len(self.states)
+            regulator_genes = np.where(is_edge, design.observations.regulators[sources], -1)
+            is_regulator = (rivals[:, :, None] == regulator_genes[:, None, :]).any(axis=2)
+            contests = [penalties, np.where(is_regulator, _LEFT_OUT, penalties)]
+            totals += (*_evidence(design, chains, scaled, profiles, contests), cost, is_edge.sum(axis=1))
+        alone, surviving, beside_others, cost, edges = totals / len(self.states)
         return {
             "surplus": surviving - cost,
+            "surplus_over_others": beside_others - cost,
             "needed": _SURVIVING_SHARE * np.maximum(alone, 0) + _SURVIVING_PER_EDGE * edges,
             "rivals": rivals,
             "likeness": likeness,
         }
 
-    def _evidence(
-        self, chains: Chains, scaled: Scaled, rivals: Array, penalties: Floats
-    ) -> tuple[Floats, Floats]:
-        """Return the log Bayes factor for each target's edges: alone, and beside the rivals.
 
-        With the edges as the last columns, one Cholesky factor holds the regressions with and without them.
-        """
-        design, count = self.design, len(penalties)
-        order = np.argsort(design.is_edge(chains.slots), axis=1, kind="stable")
-        slots = np.take_along_axis(chains.slots, order, axis=1)
-        products = cross_products(np.concatenate([rivals, design.whitened(scaled, slots)[0]], axis=2))
-        products[:, -1, -1] *= 1 + _MODEL_ERROR
-        scales = np.r_[_NO_RIVALS, _RIDGES][:, None, None]
-        own = design.ridges(scaled, chains.noise, slots.shape[1])
-        ridges = np.concatenate([scales * penalties, np.tile(own, (len(scales), 1, 1))], axis=2)
+def _evidence(
+    design: Design, chains: Chains, scaled: Scaled, rivals: Array, contests: list[Floats]
+) -> list[Floats]:
+    """Return the log Bayes factor for each target's edges: alone, and beside the rivals in each contest.
+
+    A contest gives each rival's relative ridge. With the edges as the last columns, one Cholesky factor
+    holds the regressions with and without them.
+    """
+    order = np.argsort(design.is_edge(chains.slots), axis=1, kind="stable")
+    slots = np.take_along_axis(chains.slots, order, axis=1)
+    products = cross_products(np.concatenate([rivals, design.whitened(scaled, slots)[0]], axis=2))
+    products[:, -1, -1] *= 1 + _MODEL_ERROR
+    own = design.ridges(scaled, chains.noise, slots.shape[1])
+    is_edge = np.hstack([np.zeros(contests[0].shape, bool), design.is_edge(slots)])
+    freedom = (scaled.rows - 1) * bulk_share(design.observations, scaled.response) / 2
+
+    def log_bayes_factor(of_rivals: Floats) -> Floats:
+        ridges = np.concatenate([of_rivals, np.tile(own, (len(of_rivals), 1, 1))], axis=2)
         factor = ridge_factor(products, ridges)
         pivots = np.diagonal(factor, axis1=2, axis2=3)
         complexity = np.log(pivots[..., :-1]) - np.log(ridges) / 2
-        is_edge = np.hstack([np.zeros((count, penalties.shape[1]), bool), design.is_edge(slots)])
         residual = pivots[..., -1] ** 2
         explained = (factor[..., -1, :-1] ** 2 * is_edge).sum(axis=2)
-        freedom = (scaled.rows - 1) * bulk_share(design.observations, scaled.response) / 2
         with_edges = -complexity.sum(axis=2) - freedom * np.log(residual)
         without = -(complexity * ~is_edge).sum(axis=2) - freedom * np.log(residual + explained)
-        surviving = np.logaddexp.reduce(with_edges[1:]) - np.logaddexp.reduce(without[1:])
-        return with_edges[0] - without[0], surviving
+        return np.logaddexp.reduce(with_edges) - np.logaddexp.reduce(without)
+
+    alone = log_bayes_factor(np.full((1, *contests[0].shape), _LEFT_OUT))
+    return [alone, *(log_bayes_factor(_RIDGES[:, None, None] * contest) for contest in contests)]
 
 
 def not_confounded(design: Design, result: Arrays) -> Floats:
@@ -125,7 +135,7 @@ def not_confounded(design: Design, result: Arrays) -> Floats:
 
     def pooled(values: Floats) -> Floats:
         of_genes = np.bincount(observations.targets, values, len(observations.genes))
-        return values + (weights * of_genes[result["rivals"]]).sum(axis=1) + _SURVIVING_PER_EDGE
+        return values + (weights * of_genes[result["rivals"]]).sum(axis=1) + _BENEFIT_OF_DOUBT
 
     return np.interp(pooled(result["surplus"]) / pooled(result["needed"]), _CONFOUNDED_TO_CLEAR, (0, 1))
 
@@ -133,10 +143,14 @@ def not_confounded(design: Design, result: Arrays) -> Floats:
 def trust(design: Design, result: Arrays) -> Floats:
     """Return, for each target, the lesser of how far all edges survive and how far it is not confounded.
 
-    A confounded target hardly raises what is needed of the others.
+    A confounded target hardly raises what is needed of the others. A regulator's own RNA is among the
+    rivals, since it may be just one more sign of a hidden cause. Edges that survive only without it earn
+    enough trust to be ranked, but not to be selected.
     """
     least = _DOUBT_WITH_LAG if design.shows_lag else _DOUBT_WITHOUT_LAG
     clear = np.maximum(not_confounded(design, result), least)
-    overall = result["surplus"].sum() / (clear @ result["needed"] + _SURVIVING_PER_EDGE)
+    needed = clear @ result["needed"] + _SURVIVING_PER_EDGE
+    for_ranking = np.interp(result["surplus_over_others"].sum() / needed, (0, 0.5), (0, _ENOUGH_TO_RANK))
+    overall = np.clip(result["surplus"].sum() / needed, for_ranking, 1)
     greatest = _MOST_IF_LAG_MISSING if design.observations.has_times and not design.shows_lag else 1
-    return np.minimum(np.clip(overall, 0, 1) * greatest, clear)
+    return np.minimum(overall * greatest, clear)

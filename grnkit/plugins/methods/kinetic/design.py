@@ -10,6 +10,7 @@ from grnkit.core import Array, Bools, Floats, Ints, Samples, positions
 from grnkit.plugins.methods.kinetic.kinetics import Kinetics
 from grnkit.plugins.methods.kinetic.observations import START, Observations
 from grnkit.plugins.methods.kinetic.responses import Responses
+from grnkit.plugins.methods.kinetic.smoothing import smoothed_courses
 
 # Threshold (on the scale of levels) and steepness of each Hill curve.
 _CURVES = np.array([(0.1, 2), (0.3, 2), (0.35, 5), (0.6, 5), (0.85, 5), (3, 1)], np.float32)
@@ -57,7 +58,8 @@ class Design:
         regulators, power = observations.regulators, kinetics.power
         values = observations.to_model_scale(observations.levels, power)
         responses = Responses.of(observations, values)
-        cleaned = responses.shrunk(observations, values[:, regulators], regulators)
+        smoothed = smoothed_courses(observations, values[:, regulators])
+        cleaned = responses.shrunk(observations, smoothed, regulators)
         activity = observations.to_levels(cleaned, power, regulators)
         absent = observations.perturbed[:, regulators] & (observations.levels[:, regulators] == 0)
         too_few_rows = len(values) < _FEW_ROWS and len(regulators) > _MANY_REGULATORS

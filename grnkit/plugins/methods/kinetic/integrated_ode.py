@@ -13,7 +13,7 @@ class IntegratedOde(Model):
 
         dP_i/dt = a (X_i - P_i)        dX_n/dt = b (F_n(P) - X_n)
 
-    Each regulator's RNA X_i is integrated into its protein P_i, and that again at the
+    Each regulator's RNA X_i, cleaned of noise, is integrated into its protein P_i, and that again at the
     target's decay rate b. The measured X_n is then regressed on the resulting curves. A knocked-out
     regulator is absent whatever its RNA. Replicates are averaged, and cells are pooled along their time.
     `lag` is 1/a and 1/b in median time steps; `sparse-effects` starts from it and learns both.

@@ -7,6 +7,7 @@ import numpy as np
 
 from grnkit.core import Array, Bools, Floats, Ints, positions, robust_spread
 from grnkit.plugins.methods.kinetic.observations import START, Observations, is_perturbed
+from grnkit.plugins.methods.kinetic.smoothing import course_noise
 
 _MOVED_WIDTH = 6.0  # the spread of a gene that a perturbation moves, in units of its noise
 _FIRST_RATE, _RATES = 0.03, (1e-4, 0.7)  # of moved genes: the first guess, and the bounds
@@ -14,7 +15,6 @@ _ROW_CREDIT = 0.2  # moved genes credited to each perturbation, so that none has
 _ITERATIONS = 5
 _MANY_ROWS = 10  # steady states whose median can be taken for the unperturbed level
 _BORROWED_ROWS = 20  # how many steady states the outside estimate of a gene's noise is worth
-_SHORTEST_COURSE = 13  # in a shorter one, real change would be taken for noise
 _LEAST_NOISE = 1e-3
 
 
@@ -87,15 +87,6 @@ def _reference_and_noise(observations: Observations, values: Array, perturbed: I
         pool = controls if len(controls) else steady
     reference = np.median(values[pool], axis=0)
     own = robust_spread(values[steady] - reference) + _LEAST_NOISE
-    outside = _course_noise(observations, values)
+    outside = course_noise(observations, values)
     share = len(steady) / (len(steady) + _BORROWED_ROWS)
     return reference, own**share * (np.median(own) if outside is None else outside) ** (1 - share)
-
-
-def _course_noise(observations: Observations, values: Array) -> Floats | None:
-    """Return each gene's noise from its second differences in time, if there are enough of them."""
-    courses = [rows for rows in observations.samples.courses.values() if len(rows) >= _SHORTEST_COURSE]
-    if not courses:
-        return None
-    bends = np.vstack([np.diff(values[rows], 2, axis=0) for rows in courses])
-    return robust_spread(bends) / np.sqrt(6) + _LEAST_NOISE / 10  # 6 = 1 + 2^2 + 1

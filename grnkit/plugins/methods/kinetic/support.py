@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from grnkit.core import Array, Bools, Floats, Ints, Matrix
-from grnkit.plugins.methods.evidence import COEXPRESSION, PERTURBATION, TIME_LAG
+from grnkit.plugins.methods.evidence import COEXPRESSION, PERTURBATION, TIME_LAG, TRUSTED
 from grnkit.plugins.methods.kinetic.design import Design
 from grnkit.plugins.methods.kinetic.directions import reversed_edges
 
-TRUSTED = 0.5  # the trust from which the model's own lags and signs are reported
 _PLAUSIBLE = 0.01  # a less probable edge has no evidence from the model to speak of
 _CLEAR_LEAD = 2  # times as probable as the reverse edge, for a doubtful edge to have a direction
 _CLEAR_SIGN = 0.5  # the least excess of one sign over the other, as a share of the edge's probability
