@@ -3,7 +3,7 @@
 import numpy as np
 
 from grnkit.core import Dataset, Ints, Network, counted
-from grnkit.plugins.methods.evidence import TRUSTED
+from grnkit.plugins.methods.evidence import TRUSTED, target_spans
 
 _FEW_STATES = 30
 _PHRASES = {
@@ -44,18 +44,26 @@ def verdict(data: Dataset, network: Network, selected: tuple[Ints, Ints], fdr: f
 
 
 def _why_none(data: Dataset, network: Network, fdr: float) -> str:
-    states = int(data.samples.replicate_group.max()) + 1
-    best = float(np.fmax.reduce(network.scores[: len(data.regulators)], axis=None, initial=0))
+    states, genes = int(data.samples.replicate_group.max()) + 1, ~network.is_stimulus
+    known, best = network.edge_facts.get("known"), 0.0
+    for span in target_spans(network.scores):
+        new = genes[:, None] if known is None else genes[:, None] & ~known[:, span]
+        best = float(np.fmax.reduce(network.scores[:, span], axis=None, initial=best, where=new))
     if states >= _FEW_STATES and network.facts.get("trust", 1) < TRUSTED:
-        return (
+        reason = (
             "no regulator explains its targets clearly better than other genes that vary alike, as happens"
             " with noise or a shared cause such as a batch, a cell type or a common response"
         )
-    return (
-        f"with {counted(states, 'distinct sample')} (replicates count once) and"
-        f" {counted(len(data.regulators), 'candidate regulator')}, the best has a probability of {best:.2f},"
-        f" too low for a false-discovery rate of {fdr:.0%}"
-    )
+    else:
+        reason = (
+            f"with {counted(states, 'distinct sample')} (replicates count once) and"
+            f" {counted(len(data.regulators), 'candidate regulator')}, the best"
+            f" {'edge' if known is None else 'new edge'} has a probability of {best:.2f}, too low for a"
+            f" false-discovery rate of {fdr:.0%}"
+        )
+    if known is not None:
+        reason += "; known edges keep a probability from the prior, but these data do not confirm them"
+    return reason
 
 
 def _advice(data: Dataset) -> str:

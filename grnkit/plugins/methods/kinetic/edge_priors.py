@@ -15,6 +15,7 @@ _SILENT_KNOCKOUT, _SILENT_PARTIAL = 0.03, 0.55  # how often a true target does n
 _FREEDOM, _MOVED_WIDTH = 4, 8  # a shift follows Student's t, this many times as wide if the target moved
 _UNEXPLAINED = 0.01  # how often a target moves although none of its regulators did
 _SHAPES = (0.1, 1.5)  # the bounds on how evenly targets are spread over regulators
+_MISSED_TARGETS = 1.25  # the power on a factor above 1, since a hub's weak edges are missing from its count
 _OWN_VOTE = 0.5  # the weight of a regulator's own rate, beside that of one sure partner
 
 
@@ -56,7 +57,8 @@ class Hubs(EdgePrior):
         rate = (degrees - beliefs.of(targets)[:, : beliefs.regulators] + shape) / (count - 1 + shape / mean)
         if self.partners:
             rate = self._given_partners(rate, beliefs, targets)
-        return prior_log_odds(rate) - prior_log_odds(even)
+        log_factors = prior_log_odds(rate) - prior_log_odds(even)
+        return np.maximum(log_factors, _MISSED_TARGETS * log_factors)
 
     def _given_partners(self, rate: Floats, beliefs: Beliefs, targets: range) -> Floats:
         """Average over the target's other regulators k the share of k's other targets that i has too."""

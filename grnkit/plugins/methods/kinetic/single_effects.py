@@ -38,7 +38,7 @@ class SingleEffects(Regressor):
 
     effects: int = attrs.field(default=8, validator=[ge(1), le(50)])
     sweeps: int = attrs.field(default=5, validator=ge(1))
-    temper: float = attrs.field(default=0.9, validator=[gt(0), le(1)])
+    temper: float = attrs.field(default=0.8, validator=[gt(0), le(1)])
 
     def draw(
         self,

@@ -5,8 +5,8 @@ import numpy as np
 from grnkit.core import Array, Floats, spread_out
 from grnkit.plugins.methods.kinetic.observations import Observations
 
-_REFERENCE_ROWS, _REFERENCE_REGULATORS = 150, 100  # the design that `temper` suits as it is
-_WITHOUT_TIMES = 0.7
+_REFERENCE_ROWS, _REFERENCE_REGULATORS = (150, 400), 100  # the design that `temper` suits as it is
+_WITHOUT_TIMES = 0.75
 _ORDINARY_KURTOSIS = 5  # that of a normal distribution is 3
 _COMPARED_GENES = 2000
 _CHANCE_CORRELATION = (0.3, 0.7)  # the bounds on what two unrelated courses are taken to show
@@ -16,13 +16,14 @@ _REPLICATE_EXCESS = 0.25  # a correlation this far above chance makes two course
 def discount(observations: Observations, temper: float) -> float:
     """Return the factor on the number of rows, besides ``temper``, which suits long series of 100 genes.
 
-    With more candidates, one is likelier to patch a flaw of the model. In short series, noise hides flaws.
+    With more candidates, one is likelier to patch a flaw of the model. Few rows hide flaws; many show them.
     With no times, the model cannot put what it leaves unexplained down to a drift.
     """
     exponent = np.log(len(observations.regulators) + 1) / np.log(_REFERENCE_REGULATORS)
     if not observations.has_times:
         return float((temper * _WITHOUT_TIMES) ** exponent / temper)
-    exponent *= min(np.sqrt(len(observations.gaps) / _REFERENCE_ROWS), 1)
+    rows = len(observations.gaps)
+    exponent *= np.sqrt(rows / np.clip(rows, *_REFERENCE_ROWS))
     return float(temper ** (exponent - 1)) * _distinct_share(observations)
 
 

@@ -106,7 +106,7 @@ def test_rows_count_less_for_undeclared_replicates_more_candidates_and_no_times(
     assert share(distinct, **courses) == pytest.approx(1)
     assert share(np.tile(distinct[:40], (4, 1)), **courses) == pytest.approx(0.25)
     assert share(distinct[:, :9], **courses) > 1.05
-    assert share(distinct) == pytest.approx(0.7)
+    assert share(distinct) == pytest.approx(0.75)
 
 
 def test_a_gene_that_varies_in_few_samples_has_few_rows():
