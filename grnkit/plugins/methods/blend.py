@@ -5,6 +5,7 @@ import numpy as np
 
 from grnkit.core import Array, Dataset, Floats, InputError, Ints, Method, Network, Run, positions
 from grnkit.plugins.methods.evidence import (
+    ENOUGH_TO_RANK,
     TRUSTED,
     as_scores,
     marked_edges,
@@ -14,7 +15,6 @@ from grnkit.plugins.methods.evidence import (
 )
 from grnkit.plugins.methods.probabilities import probabilities
 
-_SUFFICIENT = 0.2
 _LIKELY = 0.5
 _LEAST_FALLBACK = 1e-5  # enough to rank the edges that `method` gives no probability
 
@@ -54,7 +54,7 @@ class Blend(Method):
 
         second = probabilities(self, self.fallback, data, run)
         rows, greatest = positions(first.regulators, second.regulators), float(trust.max())
-        scores = _scaled(second.scores, rows, max(1 - greatest / _SUFFICIENT, _LEAST_FALLBACK))
+        scores = _scaled(second.scores, rows, max(1 - greatest / ENOUGH_TO_RANK, _LEAST_FALLBACK))
         weights = np.minimum(trust, 1 - _LEAST_FALLBACK)
         scores[own.regulator, own.target] += own.values * weights[own.target]
         other_facts = {name: _aligned(values, rows) for name, values in second.edge_facts.items()}
@@ -80,7 +80,7 @@ def _description(trust: float) -> str:
     test = "When each target's most correlated genes competed with its regulators,"
     if not trust:
         return f"{test} the model's edges explained nothing more, so co-expression alone scored the edges."
-    rest = max(1 - trust / _SUFFICIENT, 0)
+    rest = max(1 - trust / ENOUGH_TO_RANK, 0)
     return (
         f"{test} enough evidence remained to give the model's probabilities a weight of {trust:.0%};"
         f" those from co-expression had {rest:.0%}."

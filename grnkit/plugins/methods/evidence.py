@@ -12,6 +12,7 @@ COEXPRESSION, TIME_LAG, PERTURBATION = range(3)
 EVIDENCE = ("co-expression", "time lag", "perturbation")
 CORRELATION = ("", "+", "-")
 
+ENOUGH_TO_RANK = 0.2  # the trust from which the kinetic model ranks edges without co-expression
 TRUSTED = 0.5  # the trust from which the kinetic model's own lags and signs are reported
 
 _EDGES_AT_ONCE = 1_000_000

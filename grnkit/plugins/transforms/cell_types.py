@@ -9,6 +9,8 @@ from grnkit.plugins.transforms.filters import are_cells
 _FEWEST_CELLS, _LEARNING_CELLS, _GENES = 100, 3000, 1000
 _MOST_COMPONENTS = 20
 _CELLS_PER_CLUSTER, _MOST_CLUSTERS = 40, 30
+_SMALLEST_CLUSTER = 10
+_CHANCE_CELLS = 2  # added to a gap, which among few cells may be empty by chance
 _GAP = 0.4  # two clusters are apart if the density between them is under this share of that at either
 
 
@@ -54,17 +56,19 @@ def _components(data: Dataset) -> Floats:
 def _types(points: Floats) -> Ints:
     from scipy.sparse.csgraph import connected_components
     from sklearn.cluster import KMeans
+    from sklearn.metrics import pairwise_distances_argmin
 
     some = points[spread_out(len(points), _LEARNING_CELLS)]
     count = min(len(np.unique(some, axis=0)) // _CELLS_PER_CLUSTER, _MOST_CLUSTERS)
     if not points.shape[1] or count < 2:
         return np.zeros(len(points), np.intp)
     clusters = KMeans(count, n_init=1, random_state=0).fit(some)
-    centres, joined = clusters.cluster_centers_, np.zeros((count, count), bool)
-    for first, second in zip(*np.triu_indices(count, 1), strict=True):
+    centres = clusters.cluster_centers_[np.bincount(clusters.labels_, minlength=count) >= _SMALLEST_CLUSTER]
+    nearest, joined = pairwise_distances_argmin(some, centres), np.zeros((len(centres),) * 2, bool)
+    for first, second in zip(*np.triu_indices(len(centres), 1), strict=True):
         line = centres[second] - centres[first]
-        members = some[np.isin(clusters.labels_, (first, second))]
+        members = some[np.isin(nearest, (first, second))]
         position = (members - centres[first]) @ line / (line @ line)  # 0 and 1 at the two centres
         at_first, between, at_second = (np.count_nonzero(abs(position - at) < 1 / 6) for at in (0, 0.5, 1))
-        joined[first, second] = between > _GAP * min(at_first, at_second)
-    return connected_components(joined, directed=False)[1][clusters.predict(points)]
+        joined[first, second] = between + _CHANCE_CELLS > _GAP * min(at_first, at_second)
+    return connected_components(joined, directed=False)[1][pairwise_distances_argmin(points, centres)]

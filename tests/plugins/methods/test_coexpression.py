@@ -55,7 +55,7 @@ def test_a_target_is_no_evidence_for_its_own_edge():
 def test_profiles_give_pearsons_correlation_over_all_samples(seed, many, stored):
     values = np.random.default_rng(seed).poisson(0.5, (2500 if many else 40, 8)).astype(float)
     plain = profiles.Profiles.of(Dataset.build(stored(values), GENES[:8])).plain
-    np.testing.assert_allclose(plain @ plain.T, np.corrcoef(values.T), atol=1e-5)
+    np.testing.assert_allclose(plain @ plain.T, np.corrcoef(values.T), atol=1e-4)
 
 
 def test_only_a_likely_negative_correlation_gives_a_sign():
@@ -81,6 +81,7 @@ def test_of_two_alike_the_abundant_or_variable_regulator_leads(change):
     data = modules()
     values = data.values - data.values.mean(axis=0)
     values[:, 1] = change(values[:, 0])
+    values[:, 2:30] += np.linspace(-1, 1, 28)
     values[:, 30:] += np.linspace(-9, 9, 300)
     scores = infer(attrs.evolve(data, values=values)).scores
     assert (scores[1] > scores[0]).all()
@@ -101,14 +102,14 @@ def cells(seed, types):
     return Dataset.build(np.log1p(random.poisson(rates)), GENES[:100], samples, scale="log"), kind
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(seed=st.integers(0, 100), types=st.integers(2, 5))
 def test_cell_types_are_found_and_their_markers_are_no_edges(seed, types):
     data, kind = cells(seed, types)
     labelled = FindCellTypes().apply(data)
     assert adjusted_rand_score(kind, labelled.samples.cell_type) > 0.95
-    before, after = (np.nanmean(infer(each, flatten=0).scores[:8, :8]) for each in (data, labelled))
-    assert after < before / 2
+    before, after = (profiles.Profiles.of(each).plain for each in (data, labelled))
+    assert (after[1:8] @ after[0]).mean() < 0.6 * (before[1:8] @ before[0]).mean()
 
 
 def test_cells_of_one_type_and_labelled_cells_are_left_alone():

@@ -32,7 +32,7 @@ _CONFOUNDED_TO_CLEAR = (0.1, 0.4)  # of the surplus that is needed
 # The trust left to a confounded target. Without a lag, a hub with many targets fails as a hidden cause does.
 _DOUBT_WITH_LAG, _DOUBT_WITHOUT_LAG = 0.1, 0.45
 _WEIGHT_WITH_LAG = 0.25  # of a confounded target's deficit, where a lag sets it apart from the others
-_ENOUGH_TO_RANK = 0.3
+_MOST_WITHOUT_OWN_RNA = 0.3
 _MOST_IF_LAG_MISSING = 0.25  # time courses in which targets move with their regulators contradict the model
 # Edges earn full trust if this share of their evidence survives, and this much more for each, in log units.
 _SURVIVING_SHARE, _SURVIVING_PER_EDGE = 0.08, 1.6
@@ -152,7 +152,9 @@ def trust(design: Design, result: Arrays) -> Floats:
     clear = np.maximum(not_confounded(design, result), least)
     needed = clear @ result["needed"] + _SURVIVING_PER_EDGE
     weights = np.maximum(clear, _WEIGHT_WITH_LAG if design.shows_lag else 1)
-    for_ranking = np.interp(result["surplus_over_others"].sum() / needed, (0, 0.5), (0, _ENOUGH_TO_RANK))
+    for_ranking = np.interp(
+        result["surplus_over_others"].sum() / needed, (0, 0.5), (0, _MOST_WITHOUT_OWN_RNA)
+    )
     overall = np.clip(weights @ result["surplus"] / needed, for_ranking, 1)
     greatest = _MOST_IF_LAG_MISSING if design.observations.has_times and not design.shows_lag else 1
     return np.minimum(overall * greatest, clear)

@@ -16,6 +16,7 @@ _FREEDOM, _MOVED_WIDTH = 4, 8  # a shift follows Student's t, this many times as
 _UNEXPLAINED = 0.01  # how often a target moves although none of its regulators did
 _SHAPES = (0.1, 1.5)  # the bounds on how evenly targets are spread over regulators
 _MISSED_TARGETS = 1.25  # the power on a factor above 1, since a hub's weak edges are missing from its count
+_MOST_RAISED = 0.25  # the rate up to which that holds; beyond it, a hub would feed on its own edges
 _OWN_VOTE = 0.5  # the weight of a regulator's own rate, beside that of one sure partner
 
 
@@ -58,7 +59,10 @@ class Hubs(EdgePrior):
         if self.partners:
             rate = self._given_partners(rate, beliefs, targets)
         log_factors = prior_log_odds(rate) - prior_log_odds(even)
-        return np.maximum(log_factors, _MISSED_TARGETS * log_factors)
+        raised = np.minimum(
+            _MISSED_TARGETS * log_factors, prior_log_odds(_MOST_RAISED) - prior_log_odds(even)
+        )
+        return np.maximum(log_factors, raised)
 
     def _given_partners(self, rate: Floats, beliefs: Beliefs, targets: range) -> Floats:
         """Average over the target's other regulators k the share of k's other targets that i has too."""

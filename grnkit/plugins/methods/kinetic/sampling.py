@@ -21,7 +21,7 @@ LEARNING_STEPS = (2.0, 1.5, 1.3, 1.2, 1.2)  # and after each of the first rounds
 _OUTSIDE_SLOTS = 8
 _REFIT_EVERY = 3  # rounds, for each target's own constants
 _TESTED_STATES = 3
-SORTING_ROUNDS = 2  # after which the confounded targets are set aside
+_SORTING_ROUNDS = 2  # after which the confounded targets are set aside
 _LEAST_CLEAR = 0.25  # unless they leave under this share
 
 
@@ -37,6 +37,11 @@ class Sampling:
     start: int = 0  # this and the next seed a round
     number: int = 0  # of the next round
     history: list[Arrays] = attrs.Factory(list)  # each round's result
+
+    @property
+    def sorting_rounds(self) -> int:
+        """The means of cells are too few and too smooth to tell confounded targets from the others."""
+        return 0 if self.design.observations.courses_of_cells else _SORTING_ROUNDS
 
     def apart(self, start: int) -> Self:
         """Return empty chains that draw other random numbers."""
@@ -54,7 +59,7 @@ class Sampling:
         for step in LEARNING_STEPS[:rounds]:
             self.advance(run)
             chains = self._chains(-1)
-            if len(self.history) <= SORTING_ROUNDS:
+            if len(self.history) <= self.sorting_rounds:
                 # Genes that follow a hidden cause show no lag, and would teach that to all the others.
                 clear = np.flatnonzero(not_confounded(self.design, self._competition(run, 1)) > 0.5)
                 targets = clear if len(clear) >= _LEAST_CLEAR * len(chains.noise) else targets

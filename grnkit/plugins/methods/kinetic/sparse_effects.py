@@ -5,23 +5,23 @@ import numpy as np
 from attrs.validators import ge
 
 from grnkit.core import Arrays, Dataset, Floats, Method, Network, Run, spread_out
-from grnkit.plugins.methods.evidence import EVIDENCE, scattered, score_type, with_description
+from grnkit.plugins.methods.evidence import ENOUGH_TO_RANK, EVIDENCE, scattered, score_type, with_description
 from grnkit.plugins.methods.kinetic.design import Design
 from grnkit.plugins.methods.kinetic.directions import with_directions
 from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior, Hubs, Perturbations
 from grnkit.plugins.methods.kinetic.fitted import FittedEffects
 from grnkit.plugins.methods.kinetic.integrated_ode import IntegratedOde
 from grnkit.plugins.methods.kinetic.observations import Observations
-from grnkit.plugins.methods.kinetic.sampling import LEARNING_STEPS, SORTING_ROUNDS, Sampling, mean_over
+from grnkit.plugins.methods.kinetic.sampling import LEARNING_STEPS, Sampling, mean_over
 from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
 from grnkit.plugins.methods.kinetic.support import support
 from grnkit.plugins.methods.kinetic.tempering import discount
 
 _PILOT_TARGETS = 150  # of more than twice as many, these are sampled first
 _PILOT_TESTED = 2  # further rounds of the pilot, whose edges are tested
-_WORTHWHILE = 0.2  # the trust in the pilot below which all targets get just one round
 _SMALL, _FEWEST_ROUNDS = 150_000, 6  # candidate edges up to which all rounds are run; rounds in any case
 _MOST_STARTS, _TARGETS_IN_ALL_STARTS = 12, 250
+_MOST_FOR_CELLS = 0.9  # trust, since the mean of many cells follows the kinetics of none exactly
 _CEILING = 0.99  # the model itself may be wrong
 
 
@@ -62,6 +62,9 @@ class SparseEffects(Method):
         )
         # The chains' constants differ, so the stored model is that of one.
         design, model_draws, _ = max(fits, key=lambda fit: fit.trust.mean())
+        if len(fits) > 1:
+            # A few means of cells prove little, but their order ranks edges better than co-expression does.
+            trust = np.clip(trust, ENOUGH_TO_RANK, _MOST_FOR_CELLS)
         trust = trust * design.observations.share_used
         names, observations = self.model.input_names(data), design.observations
         shape = len(names), len(data.targets)
@@ -110,7 +113,7 @@ class SparseEffects(Method):
         pilot = sampling.restarted(attrs.evolve(data, targets=some))
         trust = _sampled(pilot, run, "Fitting a pilot", learning, learning, learning + _PILOT_TESTED).trust
         sampling = pilot.restarted(data)
-        if trust.max() >= _WORTHWHILE:
+        if trust.max() >= ENOUGH_TO_RANK:
             return _sampled(sampling, run, "Sampling regulators", 0, burn_in, rounds)
         sampling.advance(run)
         return _Fit(sampling.design, sampling.history, np.zeros(targets))
@@ -124,7 +127,7 @@ class _Fit(NamedTuple):
 
 def _sampled(sampling: Sampling, run: Run, label: str, learning: int, burn_in: int, rounds: int) -> _Fit:
     """Run ``rounds``, of which the first ``learning`` move the constants and ``burn_in`` do not count."""
-    passes = rounds + min(learning, SORTING_ROUNDS) + 1
+    passes = rounds + min(learning, sampling.sorting_rounds) + 1
     with run.in_steps(label, passes * len(sampling.data.targets)) as steps:
         if learning:
             sampling.learn(steps, learning)
