@@ -106,7 +106,7 @@ def plot_network(source: Source, top: int | None = None, *, around: str | None =
     if top is None:
         usual = USUALLY_DRAWN if around is None else DRAWN_AROUND
         # With nothing selected, the best of the ranking is drawn, dashed.
-        top = min(np.count_nonzero(leading & among), usual) or DRAWN_AROUND
+        top = min(int(np.count_nonzero(leading & among)), usual) or DRAWN_AROUND
     return Figure(network_spec(network, *drawing_order(network, top, among, leading)))
 
 

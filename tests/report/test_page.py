@@ -61,7 +61,7 @@ def test_each_answer_leads_to_the_next(page, treated):
     page.click("[data-part=drivers] tbody td")
     assert page.shows("#chosen")
     assert page.text("#chosen h3") == "DRIVER"
-    assert "up as a driver of drug" in page.text("#chosen")
+    assert "A driver, ▲ up: drug" in page.text("#chosen")
     edges = selected_edges(treated).query("regulator == 'DRIVER'")
     known = edges[edges.known]
     assert page.texts("#chosen h4")[:2] == [

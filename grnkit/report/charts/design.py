@@ -1,5 +1,6 @@
 """The experiment as the charts show it: which samples, in which groups, and in what units."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -88,6 +89,8 @@ def time_title(data: Dataset) -> str:
 
 def expression_title(data: Dataset) -> str:
     if data.scale == "log" and data.log_base:
-        return f"Expression ({'ln' if data.log_base == np.e else f'log{data.log_base:g}'})"
+        return (
+            "Expression (ln)" if math.isclose(data.log_base, math.e) else f"Expression (log{data.log_base:g})"
+        )
     units = {"log": "log scale", "linear": "linear scale", "counts": "counts", None: "units of the data"}
     return f"Expression ({units[data.scale]})"

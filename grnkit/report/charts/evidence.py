@@ -134,7 +134,11 @@ def _per_course(data: Dataset, samples: Samples, y_title: str, layers: list[Spec
     width = (_WIDTH - 12 * (columns - 1)) // columns
     ticks = {"tickCount": 2 if count > 2 else 5, "grid": False}
     time = quantity("time", None, scale={**_FREE, "nice": False}, axis=ticks)
-    names = {"labelExpr": named_by_place("courses"), "labelLimit": width, "labelFontSize": 10}
+    names = {
+        "labelExpr": named_by_place("courses") if count > 1 else "''",
+        "labelLimit": width,
+        "labelFontSize": 10,
+    }
     axis_title = {"titleOrient": "bottom", "titleFontWeight": "normal", "titlePadding": 4}
     panels = {
         "title": {
@@ -145,9 +149,7 @@ def _per_course(data: Dataset, samples: Samples, y_title: str, layers: list[Spec
             "fontWeight": "normal",
         },
         "transform": [{"filter": "isValid(datum.time)"}],
-        "facet": category(
-            "panel", design.time_title(data), header={**names, **axis_title, "labels": count > 1}
-        ),
+        "facet": category("panel", design.time_title(data), header={**names, **axis_title}),
         "columns": columns,
         "spacing": {"row": 6, "column": 12},
         "spec": {
@@ -301,7 +303,7 @@ def _steady_states(data: Dataset, gene: str) -> Spec:
 
 def _against_regulator(data: Dataset, samples: Samples) -> Spec:
     kinds = ["time point", "steady state", "regulator perturbed"]
-    occur = [bool(samples.courses), samples.steady.any(), bool(samples.perturbed())]
+    occur = [bool(samples.courses), bool(samples.steady.any()), bool(samples.perturbed())]
     legend = {"values": list(compress(kinds, occur))} if sum(occur) > 1 else None
     kind = f"({_perturbation_of('regulator')}) ? '{kinds[2]}'"
     kind += f" : isValid(datum.time) ? '{kinds[0]}' : '{kinds[1]}'"

@@ -10,7 +10,7 @@ from grnkit.core import Dataset, Floats, Network, Samples
 from grnkit.report.charts import design
 from grnkit.report.figure import GREY, INK, Spec, named_by_place, narrowable, quantity, records, themed
 
-_WIDEST, _WIDEST_CELL, _ROW_HEIGHT = 540, 56, 19
+_WIDEST, _WIDEST_CELL, _ROW_HEIGHT = 540, 80, 19
 _LETTER_WIDTH = 6  # of a label, in pixels
 _FEW_SAMPLES = 24  # up to this many, each replicate has a column of its own
 _MOST_TIMES = 30  # more, as on a pseudotime, are binned
@@ -140,7 +140,8 @@ def _column_means(network: Network, samples: Samples, values: Floats) -> pd.Data
         columns, panels = panels, np.where(steady, _STEADY, panels)
     times = _binned_times(samples)
     columns[~steady] = [f"{time:.4g}" for time in times[~steady]]
-    order = np.lexsort((times, pd.factorize(panels)[0], [not is_control(panel) for panel in panels]))
+    is_treated = np.array([not is_control(panel) for panel in panels])
+    order = np.lexsort((times, pd.factorize(panels)[0], is_treated))
     labels = pd.MultiIndex.from_arrays([panels[order], columns[order]], names=["panel", "column"])
     return pd.DataFrame(values[order], labels).groupby(level=["panel", "column"], sort=False).mean()
 

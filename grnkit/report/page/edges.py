@@ -48,7 +48,7 @@ class ListedEdges:
 
     @property
     def is_cut(self) -> bool:
-        return np.count_nonzero(self.network.scores[self.rows, self.columns]) < self.supported
+        return int(np.count_nonzero(self.network.scores[self.rows, self.columns])) < self.supported
 
     def left_out(self) -> list[str]:
         notes = []

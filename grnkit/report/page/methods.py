@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
@@ -72,7 +72,7 @@ class _Writer:
         told = self.network.facts.get("methods", {})
         parts = list(_parts(method))
         if method.name == "blend" and not told and self._kinetic_weight == 1:  # its fallback was not run
-            yield from self.steps(parts[0])
+            yield from self.steps(cast(Method, parts[0]))
             return
         for inner in parts:
             if isinstance(inner, Method):

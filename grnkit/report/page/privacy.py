@@ -46,7 +46,7 @@ class Privacy:
         short = {path: PureWindowsPath(path).name for path in paths}
         if len(set(short.values())) < len(short):  # only the folders told them apart
             short = {path: f"{short[path]} ({number})" for number, path in enumerate(sorted(paths), start=1)}
-        columns = {
+        columns: dict[str, Any] = {
             column: tuple(short.get(text, text) for text in getattr(samples, column))
             for column in ("names", "series", "condition")
         }

@@ -17,6 +17,7 @@ from grnkit.evaluation.candidates import Candidates
 from grnkit.io.results.result import Result
 from grnkit.io.writing import protecting, write_text
 from grnkit.report.charts import accuracy, design
+from grnkit.report.charts.evidence import is_fitted
 from grnkit.report.charts.network import DRAWN_AROUND, USUALLY_DRAWN, label, network_spec
 from grnkit.report.charts.samples import samples_spec
 from grnkit.report.charts.suggestions import suggestions_spec
@@ -127,6 +128,8 @@ def _network_content(edges: ListedEdges, names: Sequence[str], gold: Candidates 
     """Return what the scripts need to know of the network. A node is a place in ``names``."""
     network = edges.network
     varying = {name: values for name, values in network.target_facts.items() if (values != values[0]).any()}
+    if network.model is not None and not is_fitted(network):
+        varying = {}  # they describe a model that was given no weight
     return {
         "names": names,
         "labels": [label(network, name) for name in names] if network.symbols else None,
@@ -137,7 +140,7 @@ def _network_content(edges: ListedEdges, names: Sequence[str], gold: Candidates 
         "meaning": network.meaning,
         "selects": network.selected is not None,
         "edges": edges.content(names, gold),
-        "edgesAreCut": bool(edges.is_cut),
+        "edgesAreCut": edges.is_cut,
         "regulators": edges.regulators(names),
         "networkSpec": network_spec(network, edges.rows[:0], edges.columns[:0]),
         "usuallyDrawn": USUALLY_DRAWN,

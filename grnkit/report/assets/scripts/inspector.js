@@ -61,7 +61,7 @@ function targetsOf(node) {
 
 function driverCalls(node) {
   return callsOf(node).slice(0, 3).map((call) =>
-    element("p", {}, directionOf(call), " as a driver of ", link("drivers", { contrast: call.contrast }, call.contrast),
+    element("p", {}, "A driver, ", directionOf(call), ": ", link("drivers", { contrast: call.contrast }, call.contrast),
       aside(` (FDR ${written(call.fdr)})`)));
 }
 

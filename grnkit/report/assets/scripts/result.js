@@ -49,10 +49,15 @@ export const callsOf = (node) =>
     .flatMap((contrast) => contrast.drivers?.rows.filter((row) => row.node === node && isCalled(row)) ?? [])
     .sort((a, b) => b.score - a.score);
 
-// Of the edges that were not selected, those to the targets that show a driver matter most.
+// Order a gene's edges. After the leading ones come those to the targets that show it as a driver, and then
+// those to its other targets.
 export function tellingFirst(listed, node) {
   const telling = new Set(callsOf(node).flatMap((call) => call.targets));
-  const rank = (edge) => (isLeading(edge) ? 0 : edges.source[edge] === node && telling.has(edges.target[edge]) ? 1 : 2);
+  const rank = (edge) => {
+    if (isLeading(edge)) return 0;
+    if (!telling.size || edges.source[edge] !== node) return 3;
+    return telling.has(edges.target[edge]) ? 1 : 2;
+  };
   return listed.toSorted((a, b) => rank(a) - rank(b));
 }
 
