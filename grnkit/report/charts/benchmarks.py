@@ -55,8 +55,9 @@ def _specs(result: Benchmark) -> Iterator[tuple[str, Spec]]:
 
     # Runs that differ in a swept setting share their work, so their times do not compare.
     timed = ["cpu_seconds"] if "cpu_seconds" in runs and not sweeps else []
+    sizes = [name for name in groups if pd.api.types.is_numeric_dtype(runs[name])]
     sets = runs[groups].map(str).agg(", ".join, axis=1) if groups else runs["case"]
-    if any(pd.api.types.is_numeric_dtype(runs[name]) for name in groups):
+    if sizes:
         sets = labelled(groups)
     if figures := headline + timed:
         table = long(figures, line=labelled(varied), set=sets)
@@ -68,7 +69,7 @@ def _specs(result: Benchmark) -> Iterator[tuple[str, Spec]]:
         if not others and 1 < runs["case"].nunique() < 8:  # cases differ by more than a setting moves them
             table = pd.concat([table.assign(line="mean"), long(headline, x=runs[key], line=runs["case"])])
         yield "sweep-" + re.sub(r"[^\w.]+", "-", key), _lines(table, key)
-    for key in groups:
+    for key in sizes:
         facts = [name for name in ("three_level_share",) if name in runs]
         yield f"by-{key}", _lines(long(headline + facts + timed, x=runs[key], line=labelled(varied)), key)
     by_degree = [name for name in runs if (found := _BY_DEGREE.fullmatch(name)) and found[1] in headline]

@@ -36,7 +36,7 @@ function edgesToDraw() {
 
 function caption({ shown, total, centre }) {
   const kind = view.weaker ? "edge" : `${LEADING} edge`;
-  const how = shown.length < total ? `The best ${count(shown.length)} of ${counted(total, kind)}` : counted(total, kind);
+  const how = shown.length < total ? `${count(shown.length)} of ${counted(total, kind)}` : counted(total, kind);
   const where = centre === undefined ? "" : ` around ${labels[centre]}`;
   const added = shown.length > total ? ", and the chosen one" : "";
   return `${how}${where}${added}. Wider lines score higher. Click a gene or an edge. Ctrl and the wheel zoom.`;
