@@ -50,8 +50,10 @@ def measure_report(out: Path) -> None:
     with start_browser() as browser:
         browser.get(page.as_uri())
         browser.execute_cdp_cmd("Performance.enable", {})
+        before = processor_seconds(browser)
+        browser.refresh()  # the count begins only once a page is open
         used = processor_seconds(browser)
-        report("  open the page", f"{used:.2f} CPU s")
+        report("  load the page", f"{used - before:.2f} CPU s")
         for step, selector in STEPS.items():
             for found in browser.find_elements("css selector", selector)[:1]:
                 browser.execute_script("arguments[0].click()", found)

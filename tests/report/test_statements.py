@@ -97,6 +97,7 @@ def test_a_result_of_0_2_0_has_a_page_with_no_folder_in_it(tmp_path, name):
     }
     result.record["warnings"] += [
         "/home/Jane Doe/secret project/prior.tsv names 3 genes that the data lacks.",
+        "jdoe-link/prior.tsv is short.",
         "../secret project/prior.tsv was read as a matrix.",
         r"C:\Users\jsmith\gold.tsv has repeats, in 1/2 of its rows.",
         "/home/Jane Doe/secret project holds two tables.",

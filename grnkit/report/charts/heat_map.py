@@ -11,7 +11,7 @@ from grnkit.report.charts import design
 from grnkit.report.figure import GREY, INK, Spec, named_by_place, narrowable, quantity, records, themed
 
 _WIDEST, _WIDEST_CELL, _ROW_HEIGHT = 540, 80, 19
-_LETTER_WIDTH = 6  # of a label, in pixels
+_LETTER_WIDTH = 7.5  # of a label, in pixels
 _FEW_SAMPLES = 24  # up to this many, each replicate has a column of its own
 _MOST_TIMES = 30  # more, as on a pseudotime, are binned
 MOST_PANELS = 12

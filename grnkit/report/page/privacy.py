@@ -37,7 +37,10 @@ class Privacy:
         start = r"(?<![\w.-])(?:(?:~|[A-Za-z]:)?[\\/]+)?"
         above = rf"{start}(?:(?:{folder})[\\/]+)+"
         text = re.sub(rf"{above}(?:{folder})(?![\w\\/-]|\.\w)", _A_FOLDER, text)
-        return _ANY_FOLDERS.sub("", re.sub(above, "", text))
+        text = _ANY_FOLDERS.sub("", re.sub(above, "", text))
+        for name in self.files:  # a path through a link has other folders than the recorded one
+            text = re.sub(rf"(?<![^\s(])[^\s(]*[\\/](?={re.escape(name)})", "", text)
+        return text
 
     def data(self, data: Dataset) -> Dataset:
         """Samples are often named after their files, and an unnamed condition after its sample."""
