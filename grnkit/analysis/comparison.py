@@ -243,7 +243,8 @@ def _regulators(edges: pd.DataFrame, evidence: Floats, activities: pd.DataFrame 
         table["activity_fdr"] = activities["fdr"]
     # Rewired regulators come first, then drivers, and then the rest.
     drivers_rate = table["activity_fdr"].where(table["activity"] != "", 1)
-    order = np.lexsort((-table["score"], drivers_rate.where(table["changed"] == 0, -1)))
+    is_rewired = table["score"] >= table["score"][table["changed"] > 0].min()
+    order = np.lexsort((-table["score"], drivers_rate.mask(is_rewired, -1)))
     return table.iloc[order].rename_axis("regulator").reset_index()
 
 

@@ -28,6 +28,7 @@ _NAMED_TARGETS = 10
 _CAP = 0.995  # the quantile at which changes are cut off, so that no handful of genes decides alone
 _CLEAR_CHANGE = 3  # standard errors
 _PERTURBED_QUANTILE = 0.999  # a regulator whose RNA changes more than this was probably hit directly
+_RELAY_DISCOUNT = 0.75  # a regulator whose RNA the response changed is less likely to have begun it
 _UPSTREAM_SHARE = 0.5  # of a driver's evidence, that another needs to be put above it as its cause
 
 
@@ -137,6 +138,8 @@ class _Study:
         up, sign_from = self._directions(changes, standardised, competition)
         is_relay = self._relays(contrast, standardised.mean(axis=0), up)
         score, causes = self._causes_first(competition.z, rates, is_relay, up)
+        if not any(self.data.samples.cell_type):  # a cell type is no response, and has no first cause
+            score[is_relay] *= _RELAY_DISCOUNT
         names = np.array(regulons.regulators, object)
         table = pd.DataFrame(
             {
@@ -169,7 +172,8 @@ class _Study:
         own = np.r_[changes, 0][positions(regulators, self.regulons.genes)]
         perturbed = pd.Index(regulators).isin(self.data.samples.take(contrast.rows).perturbed())
         is_extreme = abs(own) >= np.quantile(abs(changes), _PERTURBED_QUANTILE)
-        return (abs(own) > _CLEAR_CHANGE) & ((own > 0) == up) & ~perturbed & ~is_extreme
+        agrees = ((own > 0) == up) | ~self.regulons.is_signed  # without signs, it may be a repressor
+        return (abs(own) > _CLEAR_CHANGE) & agrees & ~perturbed & ~is_extreme
 
     def _time_courses(self, changes: Floats, competition: Competition) -> Floats:
         """Return regulons x differences: how strongly the targets move at each time."""
