@@ -20,7 +20,9 @@ from scipy import sparse
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import grnkit
-from grnkit.core import Cache, Dataset, EdgeList, Method, Network, Run, positions
+from grnkit.api.preparation import prepare
+from grnkit.core import NOT_IN_KEY, Dataset, EdgeList, Method, Network, Run, positions
+from grnkit.plugins.methods.false_discovery import FalseDiscovery
 from grnkit.plugins.methods.prior_knowledge.known_edges import KnownEdges
 from grnkit.plugins.methods.prior_knowledge.regulons import Regulons
 
@@ -28,12 +30,27 @@ DATA = Path(sys.argv[1])
 SEEDS = 0, 1, 2
 
 
+@attrs.frozen(eq=False)
+class Finished(Method):
+    """Priors act after the rest of `default`, so one run of that serves them all."""
+
+    network: Network = attrs.field(metadata=NOT_IN_KEY)
+
+    def infer(self, data, run):
+        return self.network
+
+
+def with_priors(alone, data, *priors):
+    method = FalseDiscovery(method=KnownEdges(method=Regulons(method=Finished(alone))))
+    return Run().network(method, attrs.evolve(data, priors=priors))
+
+
 class Case:
     """A data set with its gold standard. Arrays are regulators x genes."""
 
-    def __init__(self, folder, gold=None, **options):
-        self.data, self.cache = grnkit.read(DATA / folder, **options), Cache()
-        self.alone = self.infer()
+    def __init__(self, folder, gold=None):
+        data = grnkit.read(DATA / folder)
+        self.data, self.alone = prepare(data, grnkit.recipe("default")), grnkit.infer(data, workers=1)
         self.genes = self.alone.targets
         self.regulators = [name for name in self.alone.regulators if name not in self.alone.stimuli]
         self.candidates = self.alone.candidates[: len(self.regulators)]
@@ -44,13 +61,10 @@ class Case:
         edges = EdgeList.build(table.iloc[:, 0], table.iloc[:, 1], weights)
         return edges.matrix(self.regulators, self.genes).toarray() * self.candidates
 
-    def infer(self, *priors):
-        lists = []
-        for prior in priors:
-            rows, columns = np.nonzero(prior)
-            names = [self.regulators[row] for row in rows], [self.genes[column] for column in columns]
-            lists.append(EdgeList.build(*names, prior[rows, columns]))
-        return grnkit.infer(attrs.evolve(self.data, priors=tuple(lists)), workers=1, cache=self.cache)
+    def infer(self, prior):
+        rows, columns = np.nonzero(prior)
+        names = [self.regulators[row] for row in rows], [self.genes[column] for column in columns]
+        return with_priors(self.alone, self.data, EdgeList.build(*names, prior[rows, columns]))
 
     def precision(self, scores, among=None):
         among = self.candidates if among is None else among
@@ -135,30 +149,20 @@ def motifs():
 
 
 def small():
-    dream = [(f"dream4/size100_{number}", f"dream4/gold/size100_{number}.tsv") for number in (3, 4, 5)]
-    for title, sets, options in [
-        ("DREAM4 size 100", dream, {}),
-        ("DREAM4 size 100, series", dream, {"only": "series"}),
-        ("DREAM4 multifactorial", [("dream4/multifactorial_3", "dream4/gold/multifactorial_3.tsv")], {}),
-        *((name, [(name,)], {}) for name in ("simulators/sergio", "simulators/harissa20", "real/thp1")),
+    dream = [(f"dream4/size100_{number}", f"dream4/gold/size100_{number}.tsv") for number in (3, 4)]
+    for title, sets in [
+        ("DREAM4 size 100", dream),
+        ("DREAM4 multifactorial", [("dream4/multifactorial_3", "dream4/gold/multifactorial_3.tsv")]),
+        *((name, [(name,)]) for name in ("simulators/sergio", "simulators/harissa20", "real/thp1")),
     ]:
         figures = []
-        for case in (Case(*files, **options) for files in sets):
+        for case in (Case(*files) for files in sets):
             for seed in SEEDS:
                 true, false = case.some_edges(seed, 0.5, 1)
                 wrong = [case.precision(case.infer(prior)) for prior in (true | false, false)]
                 figures.append([*compared(case, true)[:3], *wrong])
         text = "half {:.3f}, no prior {:.3f}, prior alone {:.3f}, half wrong {:.3f}, random {:.3f}"
         report(title, text.format(*np.mean(figures, axis=0)))
-
-
-@attrs.frozen
-class Uninformed(Method):
-    """Stands in for the method without a prior, so that only what the prior adds is timed."""
-
-    def infer(self, data, run):
-        scores = np.full((len(data.regulators), len(data.targets)), 0.002, np.float32)
-        return Network(regulators=data.regulators, targets=data.targets, scores=scores, meaning="probability")
 
 
 def growth():
@@ -168,12 +172,14 @@ def growth():
     effects = sparse.csr_array((np.ones(40_000), (rows[:40_000], columns[:40_000])), (1600, 20_000))
     values = random.normal(size=(300, 1600)) @ effects + random.normal(size=(300, 20_000))
     data = Dataset.build(values, genes.tolist(), regulators=genes[:1600].tolist())
+    scores = np.full((1600, 20_000), 0.002, np.float32)
+    alone = Network(regulators=data.regulators, targets=data.targets, scores=scores, meaning="probability")
     for edges in 100_000, 1_000_000:
         weights = random.random(edges) + (np.arange(edges) < 40_000)
         prior = EdgeList.build(genes[rows[:edges]].tolist(), genes[columns[:edges]].tolist(), weights)
         tracemalloc.start()
         started = time.process_time()
-        Run().network(KnownEdges(method=Regulons(method=Uninformed())), attrs.evolve(data, priors=(prior,)))
+        with_priors(alone, data, prior)
         seconds, peak = time.process_time() - started, tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         report(f"{edges:,} edges", f"{seconds:.0f} CPU s, {peak / 1e9:.2f} GB")
