@@ -69,6 +69,11 @@ def groups(samples: Samples) -> list[str]:
     return ["samples"] * len(found) if set(found) <= {OTHER_SAMPLES, "sample"} else found
 
 
+def group_order(name: str) -> tuple[bool, bool]:
+    """Sort controls first, and the pooled samples last."""
+    return not is_control(name), name == OTHER_SAMPLES
+
+
 def at_most(limit: int, names: Sequence[str]) -> list[str]:
     """Keep the names of the controls and of the largest groups, and pool the other groups."""
     sizes = Counter(names)

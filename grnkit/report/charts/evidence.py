@@ -9,7 +9,6 @@ from itertools import compress
 
 import numpy as np
 
-from grnkit.analysis.contrasts import is_control
 from grnkit.core import STIMULUS_PREFIX, Dataset, Floats, Ints, Network, Samples, dense, positions
 from grnkit.core.samples import PERTURBATIONS
 from grnkit.report.charts import design
@@ -51,7 +50,7 @@ def design_rows(network: Network, samples: Samples) -> list[Spec]:
         "time": samples.time,
         "change": design.perturbations(network, samples),
         "panel": positions(samples.condition, _course_order(samples)),
-        "row": positions(groups, sorted(dict.fromkeys(groups), key=lambda name: not is_control(name))),
+        "row": positions(groups, sorted(dict.fromkeys(groups), key=design.group_order)),
         "group": groups,
     }
     return records(columns | perturbed)
@@ -102,7 +101,8 @@ def gene_spec(data: Dataset, samples: Samples, *, has_fit: bool, has_levels: boo
 def edge_spec(data: Dataset, samples: Samples) -> Spec:
     charts = [_against_regulator(data, samples)]
     if samples.steady.any():
-        charts.insert(0, _steady_states(data, "regulator"))
+        # A perturbation of the regulator is the strongest evidence, so it comes first if there may be one.
+        charts.insert(0 if samples.perturbed() else 1, _steady_states(data, "regulator"))
     if samples.courses:
         charts.append(_edge_courses(data, samples))
     return _stacked("regulator + ' → ' + target", charts, samples)

@@ -49,7 +49,7 @@ def samples_spec(network: Network, data: Dataset) -> Spec:
     samples = data.samples.take(rows)
     places, shares = principal_components(data, rows)
     groups = design.at_most(len(CATEGORIES) * len(_SHAPES), design.groups(samples))
-    names = sorted(dict.fromkeys(groups), key=lambda name: name == design.OTHER_SAMPLES)
+    names = sorted(dict.fromkeys(groups), key=design.group_order)
     table = {
         "x": places[:, 0].round(4),
         "y": places[:, 1].round(4),

@@ -69,16 +69,20 @@ class ListedEdges:
         facts = {name: values[at] for name, values in network.edge_facts.items()}
         if "in_rule" in facts and RuleSet.stored_in(network):
             facts["in_rule"] = _read_by_rules(network)[at]
+        columns = fact_columns(facts, network.edge_labels)
+        for column in columns:
+            if column["name"] == "supported" and "known" in facts:  # it is blank for an edge that is new
+                column["values"] = np.where(facts["known"], facts["supported"], 2).tolist()
+                column["words"] = [False, True, None]
+        if gold is not None:
+            columns.append(_gold_column(gold.mask[at], gold.truth[at]))
         return {
             "source": positions(network.regulators, names)[self.rows].tolist(),
             "target": positions(network.targets, names)[self.columns].tolist(),
             "score": rounded(network.scores[at]),
             "sign": [0] * len(self.rows) if network.signs is None else network.signs[at].tolist(),
             "leading": int(self.leading[at].sum()),
-            "facts": [
-                *fact_columns(facts, network.edge_labels),
-                *([] if gold is None else [_gold_column(gold.mask[at], gold.truth[at])]),
-            ],
+            "facts": columns,
         }
 
     def regulators(self, names: Sequence[str]) -> list[dict[str, int]]:
