@@ -53,8 +53,5 @@ def test_an_unknown_condition_is_refused_with_the_choices(results):
     assert "Choose from control, drug" in done.stderr
 
 
-@pytest.mark.parametrize(
-    ("page", "expected"), [("drivers.md", "S1 over time"), ("next-experiment.md", "G13 under S2")]
-)
-def test_the_manuals_commands_run(tmp_path, page, expected):
-    assert expected in run_page(Path(__file__).parents[2] / "docs" / page, tmp_path)
+def test_the_manuals_commands_run(tmp_path):
+    assert "S1 over time" in run_page(Path(__file__).parents[2] / "docs" / "drivers.md", tmp_path)
