@@ -28,7 +28,7 @@ def verdict(data: Dataset, network: Network, selected: tuple[Ints, Ints], fdr: f
         return text + "."
     labels = network.edge_labels["evidence"]
     counts = np.bincount(network.edge_facts["evidence"][selected], minlength=len(labels))
-    present = [code for code in np.argsort(-counts, kind="stable") if counts[code]]
+    present = [code for code in np.argsort(-counts, kind="stable").tolist() if counts[code]]
     grounds = [_PHRASES.get(labels[code], labels[code]) for code in present]
     if len(present) == 1:
         text += f", on the evidence of {grounds[0]}."

@@ -4,6 +4,7 @@ import attrs
 import numpy as np
 
 from grnkit.core import Dataset, Floats, Ints, Transform, dense, spread_out
+from grnkit.core.execution.threads import one_blas_thread
 from grnkit.plugins.transforms.filters import are_cells
 
 _FEWEST_CELLS, _LEARNING_CELLS, _GENES = 100, 3000, 1000
@@ -30,7 +31,8 @@ class FindCellTypes(Transform):
         unlabelled = not any(samples.cell_type) and samples.steady.all() and not samples.perturbed()
         if not unlabelled or len(samples) < _FEWEST_CELLS or not are_cells(data):
             return data
-        types = _types(_components(data))
+        with one_blas_thread():
+            types = _types(_components(data))
         if not types.any():
             return data
         labelled = attrs.evolve(samples, cell_type=tuple(f"cluster {number + 1}" for number in types))
@@ -62,7 +64,8 @@ def _types(points: Floats) -> Ints:
     count = min(len(np.unique(some, axis=0)) // _CELLS_PER_CLUSTER, _MOST_CLUSTERS)
     if not points.shape[1] or count < 2:
         return np.zeros(len(points), np.intp)
-    clusters = KMeans(count, n_init=1, random_state=0).fit(some)
+    with one_blas_thread():  # again, for the thread pool that the import has just brought
+        clusters = KMeans(count, n_init=1, random_state=0).fit(some)
     centres = clusters.cluster_centers_[np.bincount(clusters.labels_, minlength=count) >= _SMALLEST_CLUSTER]
     nearest, joined = pairwise_distances_argmin(some, centres), np.zeros((len(centres),) * 2, bool)
     for first, second in zip(*np.triu_indices(len(centres), 1), strict=True):

@@ -51,7 +51,7 @@ def with_directions(probabilities: Matrix, observations: Observations) -> Matrix
 def reversed_edges(observations: Observations, targets: Ints, sources: Ints) -> tuple[Ints, Ints]:
     """Return the target and the source of each edge's reverse, or -1 where a gene lacks that role."""
     own = observations.regulator_of_target
-    as_target = np.full(max(len(observations.regulators), sources.max(initial=0) + 1), -1)
+    as_target = np.full(max(len(observations.regulators), int(sources.max(initial=0)) + 1), -1)
     as_target[own[own >= 0]] = np.flatnonzero(own >= 0)
     return as_target[sources], own[targets]
 

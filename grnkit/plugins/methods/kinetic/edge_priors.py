@@ -100,7 +100,7 @@ class Perturbations(EdgePrior):
         if not single.any():
             return factors.T
         genes = observations.targets[targets.start : targets.stop]
-        squares = responses.shifts[np.ix_(single, genes)].astype(float) ** 2
+        squares = responses.shifts[:, genes][single].astype(float) ** 2
         ratio = likelihood_ratio(squares, _FREEDOM, _MOVED_WIDTH)
         by_others = (beliefs.likely[targets.start : targets.stop] @ responses.moved_regulators).T[single]
         indirect = 1 - (1 - _UNEXPLAINED) * np.exp(-by_others)

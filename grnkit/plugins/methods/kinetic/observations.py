@@ -80,7 +80,7 @@ class Observations:
             replicates=counts / np.median(counts),
             weight=states.samples.weight / np.median(states.samples.weight),
             courses_of_cells=bool(counts[gaps > 0].sum() > _MOST_REPLICATES * (gaps > 0).sum()),
-            weighted_samples=np.count_nonzero(data.samples.weight),
+            weighted_samples=int(np.count_nonzero(data.samples.weight)),
             row_of_sample=row_of_sample,
         )
 
