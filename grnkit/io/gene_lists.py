@@ -18,11 +18,15 @@ from grnkit.io.tables.opening import lines_of
 from grnkit.io.tables.table import TextTable
 
 _IS_FACTOR = re.compile("(is)?(tf|transcriptionfactor|regulator)")
+_KINDS = words("tf target tg gene non-tf nontf other")  # in a table of a network's nodes
 # GO:0003700, DNA-binding transcription factor activity, and the terms below it, those of older releases
 # included: activators, repressors, nuclear receptors and sigma factors. A GAF file has only the narrowest.
 _FACTOR_TERMS = words(
     "0003700 0000981 0001216 0001217 0001227 0001228 0098531 0141096 0141097 0004879 0003707 0030284 0004883"
-    " 0016987 0000982 0001071 0001077 0001078 0001130 0001131 0001205 0001206 0003705 0003708 0004882 0004887"
+    " 0016987 0106250 0000130 0000982 0000996 0001053 0001071 0001077 0001078 0001130 0001131 0001133 0001140"
+    " 0001141 0001151 0001199 0001200 0001201 0001202 0001203 0001204 0001205 0001206 0001209 0001210 0001211"
+    " 0001212 0001213 0001214 0001215 0001218 0001219 0001220 0003705 0003708 0004880 0004882 0004884 0004886"
+    " 0004887 0008434 0038050 0038051 0038052"
 )
 
 
@@ -47,13 +51,15 @@ class GeneList:
         if re.search(r"\.(gmt|sif)\b", table.name.lower()):
             edges = read_sets(table, layout_of_sets(table, lambda _: False) or "targets")
             return cls(table.name, [list(getattr(edges, role))], edges.aliases)
-        cells = table.cells(with_first_row=True)
+        cells = table.cells(with_first_row=True, is_name=lambda _: len(table.header) == 1)
         for at, heading in enumerate(table.header):
             flags = cells[at].str.lower()
-            is_flag = flags.iloc[1:].isin([*YES, *NO, "0", "1"]).mean() > 0.5
+            is_flag = flags.iloc[1:].isin([*YES, *NO, "y", "n", "0", "1"]).mean() > 0.5
             # The list of Lambert et al. also holds the genes that it rules out.
             if is_flag and _IS_FACTOR.fullmatch(plain(heading)):
-                cells = cells[~flags.isin([*NO, "0"])].drop(columns=at)
+                cells = cells[~flags.isin([*NO, "n", "0"])].drop(columns=at)
+            elif role == "regulators" and flags.iloc[1:].isin(_KINDS).all() and (flags == "tf").any():
+                cells = cells[~flags.isin(_KINDS - {"tf"})].drop(columns=at)
         rows = cells.to_numpy()
         return cls(table.name, (rows if len(rows) == 1 else rows.T).tolist())
 
@@ -72,7 +78,7 @@ class GeneList:
         listed = self._column(genes, role)
         if listed and _is_heading(listed[0]) and not genes.find(listed[0]):
             listed = listed[1:]
-        listed = list(dict.fromkeys(filter(None, listed)))
+        listed = [name for name in dict.fromkeys(listed) if name and (name[0] != "#" or genes.find(name))]
         if not listed:
             raise InputError(f"{self.name} lists no genes.")
         found, near = genes.match(listed, self.other_names)

@@ -73,13 +73,13 @@ GENE_ANNOTATION = GENE_DESCRIPTION | words(
     " endposition genestartbp geneendbp txstart txend tss position gc gccontent percentgc taxid taxonomyid"
     " genedescription annotation genetype genetitle product gi gweight gorder coverage isopct stat statistic"
     " mean average median sum total sd stdev variance cluster module rank score min max dispersion amplitude"
-    " controltype"
+    " controltype copies nexons gcpercent membership bonferroni ratio sig significant"
 )
 # The results of a test, alone or within a heading such as padj_KO_vs_WT. It is matched against ``tokens``.
 STATISTIC = re.compile(
-    r"\b([pq] ?val(ue)?s?|p ?adj(usted)?|adj ?p(val)?|fdr|fwer|log ?2? ?(fc|fold ?change)|fold ?change|lfc"
-    r"|lfcse|base ?mean[ab]?|ave ?expr|^log ?cpm$|(conf|ci) (lo|low|lower|hi|high|upper)|^ci [lr]$"
-    r"|std ?(err|dev)|stderror|nbeads|narrays"
+    r"\b([pq] ?val(ue)?s?|p ?adj(usted)?|adj ?p(val)?|fdr|fwer|bh q|log ?2? ?(fc|fold ?change)|fold ?change"
+    r"|lfc|lfcse|base ?mean[ab]?|ave ?expr|^log ?cpm$|(conf|ci) (lo|low|lower|hi|high|upper)|^ci [lr]$"
+    r"|std ?(err|dev)|stderror|nbeads|narrays|^(no|number) of"
     r"|[tfz] ?(stat|statistic|score|value)$)\b"
 )
 SHORT_STATISTIC = words("t b f z p q lr se fc cv")  # statistics beside others; by themselves, samples
@@ -104,6 +104,7 @@ _SUMMARY_ROWS = words(  # a spreadsheet's, HTSeq's and STAR's
     "total totals grandtotal sum mean average nofeature ambiguous toolowaqual notaligned alignmentnotunique"
     " nunmapped nmultimapping nnofeature nambiguous eweight"
 )
+NO_TEMPLATE = words("ntc notemplate notemplatecontrol nrt nort h2o")  # wells of a qPCR plate
 PROBE_CLASS = words("codeclass class classname probetype probeclass analytetype controltype")
 CONTROL_CLASS = re.compile(
     r"(pos(itive)?|neg(ative)?)(\b|_|\d|control)|spike|ligation|binding|purification", re.IGNORECASE
@@ -121,6 +122,7 @@ CONDITION = words(
 FACTOR = re.compile(r"\s*factor\s*value", re.IGNORECASE)  # SDRF's mark of what the experiment varied
 REPLICATE = words(
     "replicate replicates rep repl repeat biorep bioreplicate biologicalreplicate replicateid replicatenumber"
+    " biologicalrep"
 )
 INDIVIDUAL = words(
     "subject subjectid individual individualid donor donorid patient patientid participant participantid"
@@ -152,6 +154,8 @@ HARMLESS = re.compile(
     r"|reads|bases|bytes|spot|technic|passage|cage|litter|^phase$|doublet|termsource|accession|protocolref|performer"
     r"|^(outlier|include|keep|flag|prep|person|experimenter|year)$"
 )
+# Those of them that make a condition all the same, if their levels recur as a factor's do.
+MAY_BE_FACTOR = re.compile(r"age|prep|description|library(prep.*|type|selection|source|strategy)")
 CONTROL = words("control ctrl ctl untreated unstimulated uninfected mock none vehicle dmso baseline") | {""}
 UNPERTURBED = CONTROL | words(
     "wt wildtype no false 0 na nan scrambled scramble nontargeting ntc off absent intact"
@@ -162,23 +166,28 @@ UNPERTURBED = CONTROL | words(
 TIME_WORDS = ("timepoints", "timepoint", "times", "time", "tp", "t")
 TIME_UNIT = words("unit units timeunit timeunits")
 DAY = re.compile(r"(sampl(e|ing)|collection|harvest)?(date|days?)")
+START = words("baseline pre before pretreatment")  # time 0, in a column of later times
+_WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKDAYS = {day[:letters]: number for number, day in enumerate(_WEEK) for letters in range(3, len(day) + 1)}
 UNITS = {
     spelling: unit
     for unit, spellings in {
         "s": "s sec secs second seconds",
         "m": "m",  # minutes or months; the other times tell which
         "min": "mn min mins minute minutes",
-        "h": "h hr hrs hour hours hpf hpi hpt zt ct",
-        "days": "d day days dpf dpi dpa dag",
+        "h": "h hr hrs hour hours hpf hpi hpt hai zt ct",
+        "days": "d day days dpf dpi dpa dag dai dap das",
         "weeks": "w wk wks week weeks",
         "months": "mo mos month months",
         "years": "y yr yrs year years",
     }.items()
     for spelling in spellings.split()
 }
+_TIMED = "sampling|collection|harvest|elapsed|treatment|clock|incubation|exposure|stimulation|induction"
 _TIME_HEADING = re.compile(
-    rf"(?:sampling|collection|harvest|elapsed|treatment|clock)?(?:{'|'.join(TIME_WORDS)})(?:in)?"
-    rf"({'|'.join(UNITS)})?|(?:time|hours|days|minutes)(?:post|after|since)\w+|timeofday|clock|datetime"
+    rf"(?:(?:{_TIMED})?(?:{'|'.join(TIME_WORDS)})|(?:{_TIMED})duration)(?:in)?(?P<unit>{'|'.join(UNITS)})?"
+    r"|(?:time(?:point)?|(?=hours|hrs|days|min|weeks))(?P<since>hours|hrs|days|minutes|mins?|weeks)?"
+    r"(?:post|after|since)\w+|timeofday|clock|datetime"
 )
 _NO_TIME_HEADINGS = words("s m w d y mo mos mn yr yrs year years tpm")
 _SHORTEST_WORD = 5  # a shorter heading beside genes may be a gene: T, h, ct, KO, Rep
@@ -205,10 +214,16 @@ def is_time_heading(heading: str) -> bool:
     return word not in _NO_TIME_HEADINGS and (word in UNITS or bool(_TIME_HEADING.fullmatch(word)))
 
 
+def speaks_of_time(heading: str) -> bool:
+    """Whether an unknown heading has a word for time or a unit in it, as `drought (days)` has."""
+    said = set(tokens(heading))
+    return bool(said & {"time", "timepoint", "duration", "sampling", *UNITS} - _NO_TIME_HEADINGS)
+
+
 def heading_unit(heading: str) -> str:
     word = plain(heading)
     found = _TIME_HEADING.fullmatch(word)
-    return UNITS.get((found[1] or "") if found else word, "")
+    return UNITS.get((found["unit"] or found["since"] or "") if found else word, "")
 
 
 def is_pseudotime_heading(heading: str) -> bool:
@@ -223,12 +238,18 @@ def describes_samples(heading: str) -> bool:
     return (known and long_enough) or "pseudotime" in word or bool(STIMULUS.match(heading))
 
 
+def is_harmless(heading: str) -> bool:
+    """Whether replicates may differ in a column with this heading."""
+    return bool(HARMLESS.search(plain(heading))) and not MAY_BE_FACTOR.fullmatch(plain(heading))
+
+
 def is_statistic(heading: str) -> bool:
     return bool(STATISTIC.search(" ".join(tokens(heading))))
 
 
 def describes_genes(heading: str) -> bool:
-    return plain(heading) in GENE_ANNOTATION or is_statistic(heading)
+    about = re.sub(r"^(gene|transcript|feature)[\W_]+", "", heading, flags=re.IGNORECASE)  # gene_chr
+    return plain(heading) in GENE_ANNOTATION or plain(about) in GENE_ANNOTATION or is_statistic(heading)
 
 
 def quantities_in(heading: str) -> list[str]:

@@ -11,8 +11,8 @@ from grnkit.core import Floats, InputError, some
 from grnkit.io.design.roles import Roles
 from grnkit.io.design.sheet import Sheet
 from grnkit.io.design.times import are_clock_times, in_one_unit, parse_time
-from grnkit.io.headings import UNITS, heading_unit, plain
-from grnkit.io.tables.numbers import MISSING, decimal_mark, parse_numbers
+from grnkit.io.headings import START, UNITS, WEEKDAYS, heading_unit, plain
+from grnkit.io.tables.numbers import MISSING, decimal_mark, is_number, parse_numbers
 
 _DAY = 24 * 60  # minutes
 _YEAR_LAST = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b(.*)")
@@ -37,6 +37,8 @@ def sheet_times(sheet: Sheet, names: Sequence[str], roles: Roles, notes: list[st
     elif are_clock_times(sheet.text(roles.time)):
         courses = sheet.groups([*roles.conditions, *filter(None, [roles.series, roles.replicate])])
         time = _past_midnight(time, courses, place, notes)
+    elif unit in ("", "h"):
+        time = _hours_past_midnight(time, notes)
     if roles.series:
         series, cells = sheet.labels(roles.series), sheet.text(roles.time)
         timed = {name for name, at in zip(series, time, strict=True) if name and not np.isnan(at)}
@@ -63,9 +65,12 @@ def _column_times(
             cell: (at, "") for cell, at in zip(distinct, numbers.tolist(), strict=True) if not np.isnan(at)
         }
     else:
-        parsed |= {cell: parse_time(f"{cell[:2]}:{cell[2:]}") for cell in distinct if cell.isdecimal()}
+        parsed |= {cell: parse_time(f"{cell[:2]}:{cell[-2:]}") for cell in distinct if is_number(cell)}
     given = [cell for cell, time in parsed.items() if time is None or not np.isnan(time[0])]
     parsed |= {cell: (hours, "h") for cell, hours in _hours_since_first(given, place).items()}
+    parsed |= {cell: (days, "days") for cell, days in _days_since_first(cells).items()}
+    if min((time[0] for time in parsed.values() if time and not np.isnan(time[0])), default=0) > 0:
+        parsed |= {cell: (0.0, "") for cell in distinct if plain(cell) in START}
     units = sheet.text(units_in) if units_in else [""] * sheet.size
     unit_of = {cell: UNITS.get(plain(cell), heading_unit(heading)) for cell in set(units)}
     times = []
@@ -149,3 +154,28 @@ def _past_midnight(
     if (times > minutes).any():
         notes.append("The clock times run past midnight, in the order of the rows.")
     return times
+
+
+def _hours_past_midnight(hours: Floats, notes: list[str]) -> Floats:
+    """18, 22, 2, 6 are hours of the day: in that order they take short steps, and sorted they leave a gap."""
+    order = pd.unique(hours[~np.isnan(hours)])
+    if len(order) < 4 or order.min() < 0 or order.max() > 24 or order[-1] >= order[0]:
+        return hours
+    steps, gap = np.diff(order), order[0] - order[-1]
+    night, longest = steps[steps < 0] + 24, steps.max()
+    if len(night) > 1 or not 0 < night[0] <= longest <= gap:
+        return hours
+    if longest == gap and 0 in order:  # the rows of a course that starts at 0 may just be out of order
+        notes.append(f"Times were sorted. If they run past midnight, write them as {order[0]:g}:00.")
+        return hours
+    notes.append("The hours run past midnight, in the order of the rows. If they do not, sort the rows.")
+    return np.where(hours < order[0], hours + 24, hours)
+
+
+def _days_since_first(cells: Sequence[str]) -> dict[str, float]:
+    """Read the cells as days of the week, if all are, and the rows go through one week in order."""
+    named = [cell for cell in dict.fromkeys(cells) if cell not in MISSING]
+    if not all(plain(cell) in WEEKDAYS for cell in named):
+        return {}
+    days = [(WEEKDAYS[plain(cell)] - WEEKDAYS[plain(named[0])]) % 7 for cell in named]
+    return dict(zip(named, days, strict=True)) if days == sorted(days) else {}

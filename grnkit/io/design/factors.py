@@ -12,7 +12,7 @@ from grnkit.core import some
 from grnkit.io.design.roles import Roles
 from grnkit.io.design.sample_names import are_ordinals, short_name, split_replicate
 from grnkit.io.design.sheet import Sheet
-from grnkit.io.headings import CONTROL, HARMLESS, UNPERTURBED, plain, tokens
+from grnkit.io.headings import CLUSTER, CONTROL, UNPERTURBED, is_harmless, plain, tokens
 
 MOST_REPLICATES = 12  # with more steady states to a condition, they are a population: patients, cells
 MOST_TYPED = 200  # rows of a sheet that a person wrote; more are cells
@@ -28,8 +28,7 @@ def with_unnamed_conditions(
 ) -> Roles:
     """Add each unknown column that tells apart samples which would otherwise pass for replicates."""
     acted = [] if roles.time else [*roles.perturbations.values(), *roles.stimuli.values()]
-    unknown = sorted(set(candidates) - set(roles.by_heading()), key=plain)
-    unknown = [heading for heading in unknown if not HARMLESS.search(plain(heading))]
+    unknown = _unaccounted(sheet, roles, candidates)
     if not (roles.time or roles.pseudotime or roles.conditions or acted or only_warn):
         roles = attrs.evolve(roles, conditions=_treatment(sheet, roles, unknown))
     if roles.pseudotime or not (roles.conditions or (roles.time and not roles.series)):
@@ -56,6 +55,15 @@ def with_unnamed_conditions(
             f" the design, give {condition_option([*roles.conditions, *doubtful])}."
         )
     return roles
+
+
+def _unaccounted(sheet: Sheet, roles: Roles, candidates: Sequence[str]) -> list[str]:
+    """Return the columns that could be factors. Clusters may label cells, but each has its own course."""
+    used = roles.by_heading()
+    unknown = [heading for heading in candidates if heading not in used and not is_harmless(heading)]
+    if roles.cell_type and used[roles.cell_type] == "cell type" and roles.time and not roles.series:
+        unknown += [roles.cell_type] if sheet.size <= MOST_TYPED else []
+    return sorted(unknown, key=plain)
 
 
 def _treatment(sheet: Sheet, roles: Roles, unknown: list[str]) -> list[str]:
@@ -144,7 +152,8 @@ def on_pairing(sheet: Sheet, roles: Roles) -> list[str]:
 
 
 def _counts(sheet: Sheet, heading: str) -> bool:
-    return all(_COUNTING.fullmatch(level) for level in set(sheet.labels(heading)))
+    """Whether a column may only number the replicates."""
+    return not CLUSTER.fullmatch(plain(heading)) and all(map(_COUNTING.fullmatch, set(sheet.labels(heading))))
 
 
 def _has_replicates(sheet: Sheet, state: list[str]) -> bool:

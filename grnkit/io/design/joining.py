@@ -133,7 +133,7 @@ def _one_row_per_sample(sheet: Sheet, rows: Ints, roles: Roles) -> tuple[Sheet, 
     # An unknown factor may differ in the rows of a shared time 0, but a file or lane does in most samples.
     of_files = [h for h in unknown if len(set(zip(rows, sheet.text(h), strict=True))) >= 1.5 * len(set(rows))]
     factors = [h for h in unknown if h not in of_files and len(set(sheet.text(h))) <= sheet.size / 2]
-    design += [heading for heading in factors if not headings.HARMLESS.search(headings.plain(heading))]
+    design += [heading for heading in factors if not headings.is_harmless(heading)]
     keys = pd.Index(list(zip(rows.tolist(), sheet.groups(design), strict=True)), tupleize_cols=False)
     once = np.flatnonzero(~keys.duplicated())
     return sheet.without(*of_files).take(once), once
@@ -213,7 +213,7 @@ def _match(
         raise error if naming else InputError(f"{error} The sheet has no `sample` column.")
     listed = given.text(heading) if naming or measured.samples else names
     kept = ~_marked(listed, options.exclude, unused) & np.where(found >= 0, wanted[found], True)
-    only_in_sheet = kept & (found < 0)
+    only_in_sheet = kept & (found < 0) & [not name.startswith("#") for name in listed]
     if only_in_sheet.any():  # rows that --where rules out need no sample
         only_in_sheet &= given.where(
             [c for c in options.where if given.find(frozenset({headings.plain(c.partition("=")[0])}))]
@@ -247,7 +247,11 @@ def _look_like_times(cells: set[str], heading: str, *, alone: bool) -> bool:
     """Numbers that start at 0 or have a unit do. So do any, in a sheet that says nothing else."""
     times = [parse_time(cell) for cell in cells] if 3 <= len(cells) <= 100 else [None]
     harmless = headings.HARMLESS.search(headings.plain(heading)) or headings.describes_samples(heading)
-    plain_numbers = alone and not harmless and all(cell.isdecimal() and len(cell) <= 3 for cell in cells)
+    plain_numbers = (
+        (alone or headings.speaks_of_time(heading))
+        and not harmless
+        and all(cell.isdecimal() and len(cell) <= 3 for cell in cells)
+    )
     plain_numbers = plain_numbers and not are_ordinals(cells)
     return all(times) and (plain_numbers or any(time[0] == 0 or time[1] for time in times if time))
 

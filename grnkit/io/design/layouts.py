@@ -39,7 +39,21 @@ def in_usual_layout(sheet: Sheet) -> Sheet:
     ):
         # BEELINE's simulator adds its own time and run number, which are not to be used.
         return sheet.without(*(by_word[word] for word in ("time", "experiment") if word in by_word))
-    return _from_sdrf(sheet) if any("[" in heading for heading in sheet.columns) else sheet
+    return _from_sdrf(sheet) if any("[" in heading for heading in sheet.columns) else _filled_down(sheet)
+
+
+def _filled_down(sheet: Sheet) -> Sheet:
+    """Merged cells are saved as a label and then blanks. Other blanks do not come in blocks of one size."""
+    for heading in [*filter(is_time_heading, sheet.columns), *sheet.find(headings.CONDITION)]:
+        cells = sheet.text(heading)
+        labels = list(filter(None, cells))
+        block = sheet.size // max(1, len(labels))
+        smallest = 2 if is_time_heading(heading) else 3  # every other sample may be an untreated one
+        if block >= smallest and len(set(labels)) > 1 and cells[::block] == labels:
+            filled = np.repeat(np.array(labels, object), block)[: sheet.size]
+            note = f"The blank cells of {heading!r} were taken for merged cells, and filled from above."
+            sheet = attrs.evolve(sheet, columns=sheet.columns | {heading: filled}, notes=(*sheet.notes, note))
+    return sheet
 
 
 def _from_sdrf(sheet: Sheet) -> Sheet:

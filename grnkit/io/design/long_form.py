@@ -8,6 +8,7 @@ import pandas as pd
 
 from grnkit.core import InputError, some
 from grnkit.io import headings
+from grnkit.io.design.sample_names import design_in
 from grnkit.io.design.sheet import Sheet, spelled_alike
 from grnkit.io.headings import plain, preference, quantities_in
 from grnkit.io.limits import require_memory
@@ -32,7 +33,7 @@ def from_long_form(grid: Grid, options: ReadOptions, *, has_sheet: bool) -> Meas
     naming = sorted(filter(_names_samples, table), key=lambda h: plain(h) not in headings.SAMPLE_ID)[:1]
     design = [heading for heading in table if _is_design(heading, table) and heading not in naming]
     measures = [h for h in grid.headings if h not in naming + design and _may_hold_values(h)]
-    unknown = [h for h in table if h not in naming + design and not headings.HARMLESS.search(plain(h))]
+    unknown = [h for h in table if h not in naming + design and not headings.is_harmless(h)]
     # In a wide table, the many columns of numbers are genes, and each sample has one row.
     samples_repeat = not set(naming).isdisjoint(repeating)
     signs = (len(measures) <= _FEW_MEASURES) + any(map(quantities_in, measures)) + samples_repeat
@@ -98,7 +99,7 @@ def _gene_column(name: str, table: pd.DataFrame, candidates: list[str], looks_lo
     rows_have_names = any(levels[h] == len(table) and not table[h].iloc[0].isdecimal() for h in candidates)
     by_heading = bool(named)
     if looks_long and not named and not rows_have_names:
-        named = repeating
+        named = [heading for heading in repeating if not _are_samples(table[heading])] or repeating
     if not named:
         return None
     # Of an id and a symbol, the id has more names, since a symbol may be missing or shared.
@@ -109,6 +110,11 @@ def _gene_column(name: str, table: pd.DataFrame, candidates: list[str], looks_lo
     has_gaps = not set(table[gene].cat.categories).isdisjoint(set(NO_SYMBOL) - {"NA", "nan"})
     ids = [h for h in repeating if levels[h] + has_gaps > levels[gene] > 1 and _follows(table, gene, [h])]
     return next((heading for heading in ids if heading != gene), gene)
+
+
+def _are_samples(column: pd.Series) -> bool:
+    design = design_in(column.cat.categories.tolist())
+    return design is not None and design.certain
 
 
 def _with_factors(table: pd.DataFrame, gene: str, keys: list[str], candidates: list[str]) -> list[str]:
@@ -156,6 +162,10 @@ def _spread(
     """Return samples x genes, with the columns that describe the samples."""
     notes = [f"Read in long form, with the genes in {gene!r} and the values in {measure!r}."]
     table = table[(table[gene] != "") | table[measure].notna()]  # a plate's empty wells
+    if naming and "cycles" in quantities_in(measure):
+        controls = [name for name in table[naming[0]].unique() if plain(name) in headings.NO_TEMPLATE]
+        notes += [f"Wells with no template were left out: {some(controls)}."] if controls else []
+        table = table[~table[naming[0]].isin(controls)]
     if (table[gene] == "").any():
         line = grid.lines[table.index[table[gene] == ""][0]]
         raise InputError(f"{grid.name}, line {line}: the row has a value, but no gene name.")

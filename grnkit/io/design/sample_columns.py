@@ -43,6 +43,11 @@ def sample_columns(grid: Grid, listed: Collection[str], wanted: str | None) -> S
     short = {name for name in rest if name not in listed and plain(name) in headings.SHORT_STATISTIC}
     if any(map(headings.is_statistic, described)):  # limma's t and B, unless the samples are A, B, C
         described |= {name for name in short if all(len(other) != len(name) for other in rest - short)}
+        described |= {
+            name
+            for a, name, b in zip(names, names[1:], names[2:], strict=False)
+            if name in short and {a, b} <= described
+        }
     uses = {
         name: "statistic" if headings.is_statistic(name) or name in short else "annotation"
         for name in described
@@ -138,7 +143,7 @@ def _repeats_samples(measure: str, best: str, measures: dict[str, dict[int, str]
         return True
     if "spread" in kinds:
         ours, theirs = (abs(np.nan_to_num(grid.numbers[list(at)])).mean() for at in (columns, measures[best]))
-        return bool(ours < theirs / 2 and (again or "mean" in measures))
+        return bool((again and best == "mean") or (ours < theirs / 2 and (again or "mean" in measures)))
     return again or bool(_UNMISTAKABLE.intersection(kinds))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 import attrs
 
@@ -23,15 +24,26 @@ _MARKED = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"(?:(?<![a-z])(?:time|t)[ _]?)?(?<!\d)(?P<number>{_SIGN}{NUMBER})[ _]?(?P<unit>{SUFFIX})"
-        r"(?:(?P<minutes>[0-5]\d)(?:min|m)?)?(?:(?![a-z\d])|(?<=(?-i:[a-z]))(?=(?-i:[A-Z])))",
+        r"(?:(?:(?<=\dh)|(?<=\dhr)|(?<=h)(?=\d\dm))(?P<minutes>[0-5]\d)(?:min|m)?)?"
+        r"(?:(?![a-z\d])|(?<=(?-i:[a-z]))(?=(?-i:[A-Z])))",
         rf"(?<![a-z])(?:(?<!\d)|(?=t))(?P<unit>{PREFIX})(?:[ _=]?|\.)(?P<number>{NUMBER})(?!\d)",
     )
 ]
+_SPELLINGS = [
+    (re.compile(r"(?<![^\s_])\.(?=\d)"), "0."),  # .5h
+    (re.compile(r"(?<![^\s_])minus[ _]?(?=\d)", re.IGNORECASE), "-"),
+    (re.compile(r"(\d(?:h|hr|min))([1-4])$"), r"\1_\2"),  # WT6h2
+]
+_DAY_AND_HOUR = re.compile(
+    r"(?P<before>|.*[\W_])d(?P<word>ay)?[ _]?(?P<day>\d\d?)[ _.-]?(?P<clock>[zc]t)?(?<!\d)(?P<hour>\d\d?)"
+    r"(?(clock)|hr?)(?P<after>|[ _-].*)",
+    re.IGNORECASE,
+)
 _UNIT_NEXT = rf"(?=[ _]?(?:{SUFFIX})(?![a-z]))"
 _BROKEN_DECIMAL = re.compile(
     rf"(^|[^\d.])(\d\d?)([_ -])(2?5(?![a-z\d])(?![_ -]2?5{_UNIT_NEXT})|\d\d?{_UNIT_NEXT})", re.IGNORECASE
 )
-_NO_POINT = re.compile(rf"(?<![\d.])0(2?5)(?=[ _]?({SUFFIX})(?![a-z]))", re.IGNORECASE)
+_NO_POINT = re.compile(rf"(?<![\d.])0(2?5)(?=[ _]?({SUFFIX})(?![a-z])|(?<=t05)(?!\d))", re.IGNORECASE)
 _FRACTIONS = ("5", "25", "50", "75")
 _BARE = re.compile(rf"(?<![^\s_-]){_SIGN}\d+(?:[.,]\d+)?(?![^\s_-])")
 _SEPARATORS = re.compile(r"[\s_.,:;()\[\]-]+")
@@ -70,7 +82,7 @@ def design_in(names: Sequence[str]) -> NamedDesign | None:
     stems, replicates = zip(*(split_replicate(short_name(name)) for name in names), strict=True)
     if not any(replicates):
         stems, replicates = _dotted_replicates(stems)
-    stems = _with_decimal_points(stems)
+    stems = _with_days_as_hours(_with_decimal_points(_respelled(stems)))
     splits, certain = _marked_times(stems), True
     if splits is None:
         splits, certain = _number_names(stems), False
@@ -115,12 +127,31 @@ def _dotted_replicates(stems: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[s
     return tuple(head for head, _ in parts), tuple(str(int(copy) - first + 1) for _, copy in parts)
 
 
+def _respelled(stems: tuple[str, ...]) -> tuple[str, ...]:
+    for pattern, usual in _SPELLINGS:
+        stems = tuple(pattern.sub(usual, stem) for stem in stems)
+    return stems
+
+
+def _with_days_as_hours(stems: tuple[str, ...]) -> tuple[str, ...]:
+    """Day1_ZT12 and Day2_ZT0 are one course if the days follow each other. D1 and D2 may be donors."""
+    found = list(takewhile(bool, map(_DAY_AND_HOUR.fullmatch, stems)))
+    parts = [match.groupdict() for match in found if match]
+    days = {int(part["day"]) for part in parts}
+    if len(parts) < len(stems) or len(days) < 2 or not _counts_up(set(map(float, days))):
+        return stems
+    if any(int(part["hour"]) >= 24 for part in parts) or not (0 in days or parts[0]["word"]):
+        return stems
+    return tuple(f"{p['before']}{24 * int(p['day']) + int(p['hour'])}h{p['after']}" for p in parts)
+
+
 def _with_decimal_points(stems: tuple[str, ...]) -> tuple[str, ...]:
     """A file's name cannot always hold a point, so half an hour is written 0_5h, 0-5h, t0_5 or 05h."""
     if len(stems) > _MOST_TIMES or not any("5" in stem for stem in stems):
         return stems
     for unit in {match[2] for match in map(_NO_POINT.search, stems) if match}:
-        if any(re.search(rf"(?<![\d.])[12][ _]?{unit}", stem) for stem in stems):  # so 0 pads no time
+        unpadded = rf"(?<![\d.])[12][ _]?{unit}" if unit else r"(?<![A-Za-z])[tT][12](?!\d)"
+        if any(re.search(unpadded, stem) for stem in stems):  # so 0 pads no time
             stems = tuple(_NO_POINT.sub(r"0.\1", stem) for stem in stems)
     broken = [match for match in map(_BROKEN_DECIMAL.search, stems) if match]
     heads, tails = {match[2] for match in broken}, {match[4] for match in broken}
@@ -176,10 +207,23 @@ def _counts_up(numbers: set[float]) -> bool:
 
 
 def _marked_times(stems: Sequence[str]) -> list[Split | None] | None:
-    """Times that a unit or a word marks: 30min, ZT4, day_2, t10."""
+    """Times that a unit or a word marks: 30min, ZT4, day_2, t10.
+
+    A name may seem to hold two, as T47D_2h and 8w_2h do. The last is the time if it makes the better course.
+    """
+    found = [[match for pattern in _MARKED for match in pattern.finditer(stem)] for stem in stems]
+    firsts = [next(iter(matches), None) for matches in found]
+    lasts = [max(matches, key=lambda match: match.end(), default=None) for matches in found]
+    first = _times_at(firsts, stems)
+    last = _times_at(lasts, stems) if lasts != firsts else None
+    early, late = ({split[0][0] for split in splits or () if split} for splits in (first, last))
+    only_counts = bool(late) and 0 not in late and _counts_up(late)  # 24h_T1, 24h_T2
+    return last if not only_counts and (0 in late, len(late)) > (0 in early, len(early)) else first
+
+
+def _times_at(matches: Sequence[re.Match[str] | None], stems: Sequence[str]) -> list[Split | None] | None:
     splits: list[Split | None] = []
     marks = set()
-    matches = [next(filter(None, (pattern.search(stem) for pattern in _MARKED)), None) for stem in stems]
     suffixes = {found["unit"] for found in matches if found and found.start("unit") > found.start("number")}
     unclear = {"M", "S", "W"} if len(suffixes) < 2 or not suffixes & {"W", "H", "D"} else {"S"}
     for stem, found in zip(stems, matches, strict=True):
@@ -190,8 +234,6 @@ def _marked_times(stems: Sequence[str]) -> list[Split | None] | None:
             continue
         number, unit = to_float(found["number"]), UNITS.get(found["unit"].lower(), "")
         if minutes := found.groupdict().get("minutes"):
-            if unit != "h":
-                return None
             number, unit = number * 60 + int(minutes), "min"
         marks.add(found["unit"].lower() if found.start("unit") < found.start("number") else "unit")
         splits.append(((number, unit), stem[: found.start()], stem[found.end() :]))
@@ -246,7 +288,8 @@ def _number_names(stems: Sequence[str]) -> list[Split | None] | None:
 
 def _numbers_in_names(stems: Sequence[str], with_replicates: bool) -> list[Split | None] | None:
     """One bare number in each name, as in wt_15, if those numbers do not merely count the samples."""
-    found = [list(_BARE.finditer(stem)) for stem in stems]
+    parted = [re.sub(r"(?<=[A-Za-z])\.", "_", stem) for stem in stems]  # R writes wt.15
+    found = [list(_BARE.finditer(stem)) for stem in parted]
     if len({len(numbers) for numbers in found}) != 1:
         return None
     candidates = []

@@ -15,7 +15,7 @@ import pandas as pd
 from grnkit.core import Bools, Floats, InputError, Ints, did_you_mean, positions, some
 from grnkit.io.design.sample_names import short_name
 from grnkit.io.design.times import parse_time
-from grnkit.io.headings import ACCESSION, SAMPLE_ID, describes_samples, plain
+from grnkit.io.headings import ACCESSION, NAMING, SAMPLE_ID, describes_samples, plain
 from grnkit.io.tables.numbers import MISSING, as_cell, decimal_mark, parse_numbers
 from grnkit.io.tables.table import TextTable
 
@@ -36,7 +36,9 @@ class Sheet:
         table = TextTable.find(
             source, "sample sheet", is_header=lambda row: any(plain(c) in SAMPLE_ID for c in row)
         )
-        cells = table.cells()
+        # Whether #3 is a sample or a row that was commented out shows when the sheet meets the table.
+        names_first = plain(table.header[0]) in NAMING
+        cells = table.cells(is_name=lambda cell: names_first and re.match(r"#\w", cell))
         used = [at for at, heading in enumerate(table.header) if heading or cells[at].any()]
         if cells.empty:
             raise InputError(f"{table.name} has no rows below its header.")

@@ -30,6 +30,7 @@ _START = re.compile(rf"(?:({PREFIX}|time point|e)[\s_=:]*)?([+-]?)")
 _CLOCK = re.compile(
     r"(\d+)(?:(?::|h(?=\d\d$))([0-5]\d)(?::([0-5]\d))?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?| ?h$)?"
 )
+_DIGITAL_CLOCK = re.compile(r"[0-2]\d\.?[0-5]\d")
 _MOST_MONTHS = 36  # that anyone writes as 36m
 
 
@@ -42,6 +43,7 @@ def parse_time(cell: str) -> Time | None:
     text = cell.lower().replace("\u2212", "-")
     if cell in MISSING or plain(text) in _STEADY:
         return np.nan, ""
+    text = re.sub(r"(?<=\d)['\u2032]$", "min", text)
     text = _CLOCK.sub(_in_minutes, re.sub(r"(?<=\d)_(?=\d)", ".", text))
     start = _START.match(text)
     assert start  # everything in the pattern is optional
@@ -70,10 +72,10 @@ def _in_minutes(clock: re.Match[str]) -> str:
 
 
 def are_clock_times(cells: Collection[str]) -> bool:
-    """Whether all could be times of day: 08:00, 8 pm or 0800."""
+    """Whether all could be times of day: 08:00, 8 pm, 08.00 or 0800."""
     given = {cell.lower() for cell in set(cells) - MISSING}
-    if any(cell.startswith("0") for cell in given) and all(re.fullmatch(r"[0-2]\d[0-5]\d", c) for c in given):
-        return max(given) < "2400"
+    if any(cell.startswith("0") for cell in given) and all(map(_DIGITAL_CLOCK.fullmatch, given)):
+        return max(given) < "24"
     return bool(given) and all((clock := _CLOCK.fullmatch(cell)) and int(clock[1]) < 24 for cell in given)
 
 

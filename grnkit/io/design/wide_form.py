@@ -213,7 +213,7 @@ def _genes_in_rows(grid: Grid, options: ReadOptions, clues: Clues) -> Measuremen
     if not grid.text:
         raise InputError(f"{grid.name}: the rows have no names, so they cannot be the genes.")
     heading, names = _naming(
-        grid, words("idref geneid"), headings.EITHER_ID, headings.GENE_ID, headings.SYMBOL
+        grid, words("idref geneid yorf"), headings.EITHER_ID, headings.GENE_ID, headings.SYMBOL
     )
     if options.gene_column is not None:
         heading = Sheet(name=grid.name, columns=dict(grid.text), size=0).column(

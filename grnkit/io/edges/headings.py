@@ -9,8 +9,9 @@ from grnkit.io.headings import plain, words
 # TF, source_genesymbol, Name.Target, fromNode. In each list, an earlier word wins over a later one.
 _ENDS = {
     "regulator": "regulator regulatory tf transcriptionfactor reg source from parent upstream factor regulon"
-    " driver predictor controller regulatedby controlledby targetof src",
-    "target": "target regulated tg tgt trg to child downstream sink destination dest dst response",
+    " driver predictor controller regulatedby controlledby targetof src motifalt",
+    "target": "target regulated tg tgt trg to child downstream sink destination dest dst response"
+    " sequencename",  # FIMO has motif_alt_id and sequence_name
 }
 _KINDS_OF_NAME = (
     "genesymbol symbol genename name short gene node protein interactor entity locus tag id uniprot ncbi"
@@ -24,11 +25,12 @@ _UNDIRECTED_NAMES = re.compile("protein|node|interactor|preferred")
 # Columns of numbers, by what a larger number means. Again an earlier pattern wins.
 NUMBERS = {
     "label": "label|gold(standard)?|truth|(is|true)?edge|exists|present",
-    "score": "combined(score|confidences)|score|edgeweight|importance|weight|confidence|probability|prob"
-    "|value|.*(score|weight|importance|confidence|strength|likelihood|posterior).*|mi(values?)?|mutualinformation"
-    "|z|coef.*|beta|p?cor(r|val|relation)?|rho|r|pearson|spearman|nes|(neg|minus)?log(10)?p(val|value)?",
+    "score": "combined(score|confidences)|score|edgeweight|importance(tf2g)?|weight|confidence"
+    "|probability|prob|value|.*(score|weight|importance|confidence|strength|likelihood|posterior).*"
+    "|mi(values?)?|mutualinformation|z|coef.*|beta|p?cor(r|val|relation)?|rho|r|pearson|spearman|nes"
+    "|(neg|minus)?log(10)?p(val|value)?",
     "force": "force",  # PANDA's z-score, in which negative is unlikely and not repressing
-    "p-value": "p|(adj|adjusted)?[pq]val(ue)?s?(adj)?|padj(ust)?|fdr|q",
+    "p-value": "p|(adj|adjusted)?[pq]val(ue)?s?(adj)?|padj(ust)?|fdr|q|eval(ue)?",
     "rank": "rank(ing)?",
 }
 SIGN = "sign|mor|regulation|effect|function|mode.*|.*sign|regulat.*(type|mode|effect|direction)|context"
@@ -36,6 +38,7 @@ SIGN_OR_WEIGHT = "type|interaction.*|direction|.*type|relation.*"
 ACTIVATES = "(is|consensus)?(stimulation|activation|activating|activator)"
 REPRESSES = "(is|consensus)?(inhibition|repression|repressing|repressor)"
 GRADE = ".*(confidence|level|grade|evidence|tier).*"
+BACKWARD = re.compile(r"<-+|(is.)?(regulated|controlled|activated|repressed|inhibited).by|(is.)?target.of")
 DIRECTED = "(is)?directed"
 # Columns that say nothing of an edge's strength, though they may hold numbers.
 HARMLESS = (
@@ -93,4 +96,4 @@ def sign_of(cell: str) -> int | None:
     """Return 1, -1, or 0 for a word that leaves the sign open. Return None for any other text."""
     text = cell.lower()
     up, down = bool(_UP.search(text)), bool(_DOWN.search(text))
-    return up - down if up or down or text in _UNSIGNED else None
+    return up - down if up or down or text in _UNSIGNED or BACKWARD.fullmatch(text) else None

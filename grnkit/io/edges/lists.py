@@ -39,7 +39,9 @@ def with_whole_header(table: TextTable) -> TextTable:
 
 
 def read_list(table: TextTable, purpose: Purpose, is_gene: IsGene, score_column: str | None) -> Listed:
-    columns = Columns.infer(table.name, table.cells(with_first_row=True), is_gene)
+    own = table.header[: len(_OWN_HEADINGS)] == _OWN_HEADINGS  # grnkit writes no comments
+    rows = table.cells(with_first_row=True, is_name=lambda cell: own or is_gene(cell))
+    columns = Columns.infer(table.name, _with_cytoscape_ends(rows), is_gene)
     columns, skipped = _complete_rows(columns)
     cells, ends = columns.cells, columns.ends
     for end in (ends.regulator[0], ends.target[0]):
@@ -47,7 +49,6 @@ def read_list(table: TextTable, purpose: Purpose, is_gene: IsGene, score_column:
         if holds_values(first) and ends.directed:
             raise InputError(f"{table.name}: column {end + 1} should name genes, but holds {some(first, 3)}.")
     at, kind, notes = columns.number(purpose, score_column)
-    own = columns.header[: len(_OWN_HEADINGS)] == _OWN_HEADINGS
     by_magnitude = kind != "force" and not (own and at == _OWN_HEADINGS.index("score"))
     numbers, signs = None, _signs(columns, table)
     if at is not None:
@@ -83,6 +84,16 @@ def read_list(table: TextTable, purpose: Purpose, is_gene: IsGene, score_column:
     if all(name.endswith(")") for name in listed.regulators[:100]):
         listed = named_after_regulons(listed)
     return _one_target_a_row(listed, columns.header[ends.target[0]], is_gene)
+
+
+def _with_cytoscape_ends(rows: pd.DataFrame) -> pd.DataFrame:
+    """Cytoscape's table of edges has both ends in an edge's name, as in `A (activates) B`."""
+    header = [said(heading) for heading in rows.iloc[0]]
+    if "name" not in header or has_edge_headings(header):
+        return rows
+    ends = rows[header.index("name")].str.extract(r"^(.+?) \(.*\) (.+)$").astype(object)
+    ends.iloc[0] = ["regulator", "target"]
+    return rows if ends.isna().any(axis=None) else pd.concat([rows, ends], axis=1, ignore_index=True)
 
 
 def _each(column: pd.Series, meaning: Callable[[str], object], dtype: type) -> Array:

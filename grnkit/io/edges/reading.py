@@ -11,6 +11,7 @@ import pandas as pd
 
 from grnkit.core import Array, EdgeList, Floats, InputError, Network, counted, natural_key, positions, some
 from grnkit.io.edges.columns import Ends, Purpose, has_edge_headings
+from grnkit.io.edges.headings import BACKWARD
 from grnkit.io.edges.listed import Listed
 from grnkit.io.edges.lists import NAME_SEPARATOR, read_list, with_whole_header
 from grnkit.io.edges.matrices import is_matrix, read_matrix
@@ -181,10 +182,15 @@ def _read(
         r"\.(gm[tx]|sif)\b", table.name.lower()
     )
     if not headed and (layout := layout_of_sets(table, genes.resembles)):
-        return read_sets(table, layout)
-    if not headed and is_matrix(table):
-        return read_matrix(table, None, count_regulators, scores=purpose == "edge list")
-    return read_list(table, purpose, genes.resembles, score_column)
+        listed = read_sets(table, layout)
+    elif not headed and is_matrix(table):
+        listed = read_matrix(table, None, count_regulators, scores=purpose == "edge list")
+    else:
+        listed = read_list(table, purpose, genes.resembles, score_column)
+    relations = [row[1].lower() for row in table.head if len(row) > 2]  # as in `B is regulated by A`
+    if not headed and relations and all(map(BACKWARD.fullmatch, relations)):
+        return attrs.evolve(listed, regulators=listed.targets, targets=listed.regulators)
+    return listed
 
 
 def _known_edges(listed: Listed, genes: GeneNames) -> EdgeList:

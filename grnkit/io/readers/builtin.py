@@ -11,7 +11,7 @@ import attrs
 
 from grnkit.core import Component, hookimpl
 from grnkit.io.options import ReadOptions
-from grnkit.io.readers.reader import Measurements, Reader
+from grnkit.io.readers.reader import Measurements, Reader, require_no_layer
 
 __all__ = ["Measurements", "ReadOptions", "Reader"]
 
@@ -20,11 +20,14 @@ class _Imported:
     """Hands the work to the functions ``recognises`` and ``read`` of a module beside this one."""
 
     module: ClassVar[str]
+    has_layers: ClassVar[bool] = False
 
     def recognises(self, path: Path) -> bool:
         return import_module(f"grnkit.io.readers.{self.module}").recognises(path)
 
     def read(self, path: Path, options: ReadOptions) -> Any:
+        if not self.has_layers:
+            require_no_layer(options, path)
         return import_module(f"grnkit.io.readers.{self.module}").read(path, options)
 
 
@@ -33,6 +36,7 @@ class Hdf5(_Imported, Reader):
     """AnnData's .h5ad, Cell Ranger's .h5, and loom."""
 
     name = module = "hdf5"
+    has_layers = True
 
 
 @attrs.frozen
@@ -47,6 +51,7 @@ class Geo(_Imported, Reader):
     """GEO's series matrix and SOFT files, with the samples' characteristics."""
 
     name = module = "geo"
+    has_layers = True
 
 
 @attrs.frozen
@@ -75,6 +80,7 @@ class AnyTable(_Imported, Reader):
     """A table, wide or long, as text, a workbook or Parquet."""
 
     name = module = "table"
+    has_layers = True
 
 
 IN_ORDER: tuple[type[Reader], ...] = (Hdf5, MatrixMarket, Geo, Gct, Dream, CountFiles, AnyTable)  # of asking

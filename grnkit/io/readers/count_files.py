@@ -100,9 +100,8 @@ def _parsed(file: Path, options: ReadOptions) -> Grid:
         table = attrs.evolve(table, header=["gene", "value"])
     elif table.header[0] == "N_unmapped":
         table = table.with_header(["gene", "unstranded", "forward", "reverse"])
-    elif len(filled) > 1 and is_number(filled[-1]):
-        names = ["gene", "symbol", "description"][: table.header.index(filled[-1], 1)]
-        table = table.with_header([*names, "value", *[""] * (len(table.header) - len(names) - 1)])
+    elif len(filled) > 1 and any(map(is_number, filled)):
+        table = table.with_header(_headings_for(table.header))
     grid = Grid.read(table, options.decimal)
     grid = grid.with_first_as_names() if grid.maybe_names and not grid.text else grid
     if not grid.text:
@@ -110,6 +109,15 @@ def _parsed(file: Path, options: ReadOptions) -> Grid:
     is_gene = ~headings.sums_up(grid.text[0][1])
     text = [(heading, np.array(cells, object)[is_gene].tolist()) for heading, cells in grid.text]
     return attrs.evolve(grid, numbers=grid.numbers[:, is_gene], text=text)
+
+
+def _headings_for(row: list[str]) -> list[str]:
+    """Head a file that has no header. A first column of numbers before others holds the genes' ids."""
+    numeric = [at for at, cell in enumerate(row) if is_number(cell)]
+    numeric = numeric[1:] if numeric[0] == 0 and len(numeric) > 1 else numeric
+    values = {at: f"column {at + 1}" if len(numeric) > 1 else "value" for at in numeric}
+    names = iter(["gene", "symbol", "description"])
+    return [values.get(at) or next(names, "") for at in range(len(row))]
 
 
 def _value_columns(grid: Grid, wanted: str | None) -> list[int]:
@@ -121,6 +129,7 @@ def _value_columns(grid: Grid, wanted: str | None) -> list[int]:
     columns = [at for at, heading in enumerate(grid.headings) if not headings.describes_genes(heading)]
     best = min((headings.preference(grid.headings[at]) for at in columns), default=None)
     columns = [at for at in columns if headings.preference(grid.headings[at]) == best]
+    columns = [at for at in columns if headings.plain(grid.headings[at]) == "tpm"] or columns  # before FPKM
     if len(columns) != 1:
         raise InputError(
             f"{grid.name} is not the counts of one sample: it has {some(grid.headings)}. If it is the whole"

@@ -12,7 +12,7 @@ import pandas as pd
 from grnkit.core import InputError, some
 from grnkit.io.headings import describes_genes
 from grnkit.io.options import ReadOptions
-from grnkit.io.readers.reader import Measurements, other_names
+from grnkit.io.readers.reader import Measurements, other_names, require_no_layer
 from grnkit.io.readers.table import find_table
 from grnkit.io.tables.grid import Grid
 from grnkit.io.tables.numbers import MISSING
@@ -39,6 +39,7 @@ def recognises(path: Path) -> bool:
 def read(path: Path, options: ReadOptions) -> Measurements:
     if _FAMILY.match(first_bytes(path)):
         return _read_family(path, options.layer)
+    require_no_layer(options, path)
     table = find_table(path)
     if not table.head:
         raise InputError(f"{path}: {_NO_VALUES}")

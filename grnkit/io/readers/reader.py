@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from grnkit.core import Component, Matrix, Scale
+from grnkit.core import Component, InputError, Matrix, Scale
 from grnkit.io.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -56,6 +56,11 @@ class Reader(Component):
         DataFrame, and it is understood as any table is.
         ``options.layer`` is the user's choice among several matrices of one file.
         """
+
+
+def require_no_layer(options: ReadOptions, name: object) -> None:
+    if options.layer:
+        raise InputError(f"--layer names one of several matrices or worksheets, but {name} holds one table.")
 
 
 def other_names(

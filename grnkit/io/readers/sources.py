@@ -11,7 +11,7 @@ from grnkit.core.component import require_type
 from grnkit.io.options import ReadOptions
 from grnkit.io.readers.builtin import IN_ORDER
 from grnkit.io.readers.hdf5 import from_anndata, is_anndata
-from grnkit.io.readers.reader import Measurements, Reader
+from grnkit.io.readers.reader import Measurements, Reader, require_no_layer
 from grnkit.io.tables.grid import Grid
 from grnkit.io.tables.opening import on_disk
 
@@ -21,6 +21,7 @@ def parse(options: ReadOptions, registry: Registry | None = None) -> Measurement
     if is_anndata(source):
         return from_anndata(source, options)
     if isinstance(source, pd.DataFrame):
+        require_no_layer(options, "a DataFrame")
         return attrs.evolve(Grid.of_frame(source), usual_side="columns")
     if not isinstance(source, Path):
         raise InputError(f"The data must be a path, a DataFrame or an AnnData, not {type(source).__name__}.")

@@ -5,10 +5,9 @@ from pathlib import Path
 import attrs
 import pandas as pd
 
-from grnkit.core import InputError
 from grnkit.io.headings import GENE_ID, SAMPLE_ID, SYMBOL, plain
 from grnkit.io.options import ReadOptions
-from grnkit.io.readers.reader import repeated
+from grnkit.io.readers.reader import repeated, require_no_layer
 from grnkit.io.tables.grid import Grid
 from grnkit.io.tables.opening import is_parquet, is_workbook, read_parquet
 from grnkit.io.tables.table import TextTable
@@ -22,7 +21,7 @@ def recognises(path: Path) -> bool:
 
 def read(path: Path, options: ReadOptions) -> Grid | pd.DataFrame:
     if options.layer and not is_workbook(path):
-        raise InputError(f"--layer names one of several matrices or worksheets, but {path} holds one table.")
+        require_no_layer(options, path)
     if path.is_file() and is_parquet(path):
         return read_parquet(path)
     table = find_table(path, options.layer)

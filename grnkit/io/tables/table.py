@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import attrs
+import numpy as np
 import pandas as pd
 
 from grnkit.core import InputError
@@ -19,6 +20,7 @@ from grnkit.io.tables.numbers import is_number
 from grnkit.io.tables.opening import Opener, is_workbook, lines_of, name_of, open_bytes, opener
 
 _COMMENT = ("#", "```", "!", "^", '"#', '"!')
+_NUMBERED_NAME = re.compile(r"#\d+")  # of a gene or a sample, and so no comment
 _HEAD_LINES, _HEAD_CHARACTERS, _FEWEST_HEAD_LINES = 100, 100_000, 12
 _ESCAPED_FORMULA = re.compile(r"'(?='*[=+\-@])")
 
@@ -121,8 +123,13 @@ class TextTable:
         frame.index = pd.RangeIndex(self.body_line, self.body_line + len(frame))
         return frame
 
-    def cells(self, *, with_first_row: bool = False) -> pd.DataFrame:
-        """Return every row that is not empty or a comment, as clean text, indexed by line."""
+    def cells(
+        self, *, with_first_row: bool = False, is_name: Callable[[str], object] = lambda _: False
+    ) -> pd.DataFrame:
+        """Return every row that is not empty or a comment, as clean text, indexed by line.
+
+        A row that begins with # is a comment, unless ``is_name`` knows its first cell.
+        """
         frame = self.body(dtype=object, na_filter=False)
         if with_first_row:
             frame = pd.concat([pd.DataFrame([self.header], [self.first_line]), frame])
@@ -134,7 +141,7 @@ class TextTable:
             frame[position] = cleaned[codes]
             filled |= (cleaned != "")[codes]
             if position == 0:
-                comment = cleaned.str.startswith(("#", "```"))[codes]
+                comment = np.array([_is_comment(cell, is_name) for cell in cleaned], bool)[codes]
         return frame[filled & ~comment] if len(frame) else frame
 
     def rows(self, wanted: Container[int] | None = None) -> Iterator[tuple[int, list[str]]]:
@@ -168,6 +175,10 @@ class TextTable:
         return f"{self.name} cannot be read as a table: {failure.strip()}"
 
 
+def _is_comment(cell: str, is_name: Callable[[str], object]) -> bool:
+    return cell.startswith(("#", "```")) and not (_NUMBERED_NAME.fullmatch(cell) or is_name(cell))
+
+
 def first_bytes(path: Path) -> bytes:
     """Return how a text begins, in lower case and whatever its encoding, to tell its format by."""
     if not path.is_file() or is_workbook(path):
@@ -182,7 +193,7 @@ def _first_lines(lines: Iterator[str]) -> tuple[list[tuple[int, str]], list[tupl
     head: list[tuple[int, str]] = []
     size = 0
     for number, line in enumerate(lines, start=1):
-        if line.lstrip(" ").startswith(_COMMENT):
+        if line.lstrip(" ").startswith(_COMMENT) and not re.match(r'"?#\d+"?[\t,;]+[^\s,;]', line):
             comments.append((number, line))
         elif line.strip():
             head.append((number, line))
