@@ -18,7 +18,7 @@ from grnkit.evaluation.simulators.hill_kinetics import HillKinetics
 DREAM4 = Path(sys.argv[1])
 NETWORKS = [f"size100_{number}" for number in range(1, 6)]
 PLOT = Path(__file__).parents[1] / "docs" / "images" / "next-experiment.svg"
-SUGGESTED, RANDOM_TRIES, PAIRS = 10, 6, 20
+SUGGESTED, SEEDS, RANDOM_TRIES, PAIRS = 10, 4, 2, 20
 
 
 def show(table: pd.DataFrame) -> None:
@@ -80,19 +80,19 @@ def predict() -> None:
     show(pd.DataFrame({name: predictions(name) for name in NETWORKS}))
 
 
-def gains(name: str) -> dict[str, float]:
+def gains(name: str, seed: int) -> dict[str, float]:
     """Add ten knockouts to the time series, and infer again."""
     data, series = grnkit.read(DREAM4 / name), grnkit.read(DREAM4 / name, only="series")
-    rows, early = data.samples.perturbed("knockout"), grnkit.infer(series, workers=1)
+    rows, early = data.samples.perturbed("knockout"), grnkit.infer(series, seed=seed, workers=1)
 
     def precision(network: grnkit.Network) -> float:
         return grnkit.evaluate(network, DREAM4 / "gold" / f"{name}.tsv")["average_precision"]
 
     def gain(knocked_out: object) -> float:
         kept = np.union1d(np.flatnonzero(~data.samples.steady), [rows[gene][0] for gene in knocked_out])
-        return precision(grnkit.infer(data.take(kept), workers=1)) - precision(early)
+        return precision(grnkit.infer(data.take(kept), seed=seed, workers=1)) - precision(early)
 
-    random = np.random.default_rng(list(name.encode()))
+    random = np.random.default_rng([seed, *name.encode()])
     return {
         "precision from series": precision(early),
         "suggested": gain(grnkit.suggest(early, SUGGESTED, data=series)["regulator"]),
@@ -105,7 +105,9 @@ def gains(name: str) -> dict[str, float]:
 def suggest() -> None:
     import matplotlib.pyplot as plt
 
-    table = pd.DataFrame({name: gains(name) for name in NETWORKS})
+    # One seed alone moves a network's precision by as much as ten knockouts do.
+    by_seed = {name: pd.DataFrame([gains(name, seed) for seed in range(SEEDS)]) for name in NETWORKS}
+    table = pd.DataFrame({name: runs.mean() for name, runs in by_seed.items()})
     show(table)
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "grnkit"})
     axes = table.T[["suggested", "random"]].plot.bar(figsize=(6.5, 2.4), color=["#2166ac", "#999999"], rot=0)
