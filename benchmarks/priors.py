@@ -193,8 +193,8 @@ def speed():
         prior.rename_axis("target").to_csv(matrix, sep="\t")
         ours = measure(*GRNKIT, "run", "--data", folder, "--prior", matrix, "--workers=1", f"-o{temporary}/a")
         script = Path(__file__).with_name("priors_inferelator.py")
-        theirs = measure(sys.argv[3], script, folder, matrix, f"{temporary}/b", 50)
-    total = theirs.cpu + float(theirs.output.split()[-1])
+        theirs = measure(sys.argv[3], script, folder, matrix, f"{temporary}/b")
+    total = float(theirs.output.split()[-1])
     report("default", ours)
     report("Inferelator", f"{total:.0f} CPU s ({theirs.cpu:.0f} measured), {total / ours.cpu:.0f} times ours")
 

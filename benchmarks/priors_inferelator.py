@@ -1,9 +1,9 @@
-"""Run the Inferelator for benchmarks/priors.py, in an environment of its own.
+"""Estimate the Inferelator's CPU time for benchmarks/priors.py, in an environment of its own.
 
-python benchmarks/priors_inferelator.py DATA/real/bsubtilis PRIOR_MATRIX OUT STEP
+python benchmarks/priors_inferelator.py DATA/real/bsubtilis PRIOR_MATRIX OUT
 
-It runs BBSR on activities with three bootstraps. To save time only every STEP-th target is regressed, so its
-network is of no use. The last line printed is the CPU seconds that the other targets would have taken.
+One bootstrap of BBSR on activities is timed on two shares of the targets. The last line printed is the CPU
+seconds of starting up, and of three bootstraps on all targets by the line through those two times.
 """
 
 import sys
@@ -11,22 +11,9 @@ import time
 
 from inferelator import inferelator_workflow
 from inferelator.distributed.inferelator_mp import MPControl
-from inferelator.regression import bbsr_python
+from inferelator.utils import InferelatorData
 
-folder, prior, out, step = sys.argv[1:]
-regress, seconds, latest = bbsr_python._bbsr_regression_wrapper, [], {}
-
-
-def regress_some(*arguments, **options):
-    target = arguments[-1]
-    if target % int(step) == 0:
-        started = time.process_time()
-        latest.update(regress(*arguments, **options))
-        seconds.append(time.process_time() - started)
-    return {**latest, "ind": target}
-
-
-bbsr_python._bbsr_regression_wrapper = regress_some
+folder, prior, out = sys.argv[1:]
 MPControl.set_multiprocess_engine("local")
 workflow = inferelator_workflow(regression="bbsr", workflow="tfa")
 workflow.set_file_paths(
@@ -40,5 +27,20 @@ workflow.set_file_paths(
 )
 workflow.set_file_properties(expression_matrix_columns_are_genes=False)
 workflow.set_run_parameters(num_bootstraps=3)
-workflow.run()
-print(sum(seconds) * (int(step) - 1))
+workflow.startup()
+starting, response, priors = time.process_time(), workflow.response, workflow.priors_data
+
+
+def timed(step):
+    genes = response.gene_names[::step]
+    workflow.response = InferelatorData(response.to_df()[genes])
+    workflow.priors_data = priors.loc[genes]
+    started = time.process_time()
+    workflow.run_bootstrap(list(range(response.num_obs)))
+    return len(genes), time.process_time() - started
+
+
+# The smaller share goes first, so that any warming up lowers the estimate.
+(few, short), (many, long) = timed(200), timed(25)
+per_target = (long - short) / (many - few)
+print(starting + 3 * (short + per_target * (response.num_genes - few)))

@@ -59,8 +59,8 @@ class Examples:
         rates[~(held_out.sizes > 1e-6)[:, blocks] | np.isnan(alone)] = 0
         at = listing.rows, listing.columns
         usable = rates[at] > 0
-        rates *= _SAMPLED_PAIRS / max(rates.sum(), 1e-9)
-        rates[at] = usable * _SAMPLED_PAIRS / max(usable.sum(), 1)
+        rates *= _SAMPLED_PAIRS / max(float(rates.sum()), 1e-9)
+        rates[at] = usable * _SAMPLED_PAIRS / max(int(usable.sum()), 1)
         rows, genes = np.nonzero(random.random(rates.shape, np.float32) < rates)
         labels = listing.by_gene(listing.weights)[genes, rows] if len(rows) else np.zeros(0)
         return cls(rows, genes, labels.astype(float), 1 / np.minimum(rates[rows, genes], 1).astype(float))
