@@ -50,11 +50,11 @@ class Regulons(Method):
     flatten: float = attrs.field(default=0.5, validator=[ge(0), le(1)])
 
     def infer(self, data: Dataset, run: Run) -> Network:
-        from scipy.special import expit
-
         network = probabilities(self, self.method, data, run)
         if not data.priors:
             return network
+        from scipy.special import expit  # slow to import, and a run without a prior has no need of it
+
         network = with_unmeasured(network, data)
         listings = [Listing.of(prior, network.regulators, data.genes) for prior in data.priors]
         rows = np.unique(np.concatenate([listing.rows for listing in listings]))
