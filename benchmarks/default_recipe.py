@@ -2,8 +2,8 @@
 
 python benchmarks/default_recipe.py DATA [PART ...]
 
-DATA holds dream3, dream4, gnw, simulators, real and beeline. PART is simulated, cells, real, confounded or
-parts. With simulated, cells and real together, it also draws docs/images/calibration.svg.
+DATA holds dream3, dream4, gnw, simulators, real and beeline. PART is simulated, cells, real, confounded,
+modules or parts. With simulated, cells and real together, it also draws docs/images/calibration.svg.
 """
 
 import sys
@@ -121,6 +121,9 @@ def confounded():
     for genes, regulators in ((20, 20), (100, 20), (1000, 100)):
         cases = Confounded(genes=genes, regulators=regulators).cases()
         report(f"{genes} genes", [int(grnkit.infer(case.data, workers=1).selected.sum()) for case in cases])
+
+
+def modules():
     data, random = grnkit.read(DATA / DREAM4[0], only="series"), np.random.default_rng(0)
     causes = gaussian_filter1d(random.normal(size=(len(data.samples), 8)), 1, axis=0)
     modules = (causes / causes.std())[:, np.arange(100) % 8] + random.normal(0, 0.5, (len(causes), 100))
@@ -130,7 +133,8 @@ def confounded():
     )
     network = grnkit.infer(wider, workers=1)
     true = judged(network, gold_of(DREAM4[0], wider))[1:3].all(axis=0).sum()
-    report("DREAM4 series beside eight modules", f"{true} true of {network.selected.sum()} selected")
+    selected = network.selected[~network.is_stimulus].sum()
+    report("DREAM4 series beside eight modules", f"{true} true of {selected} selected")
 
 
 def parts():
@@ -158,7 +162,7 @@ def draw():
 
 
 if __name__ == "__main__":
-    for part in (simulated, cells, real, confounded, parts):
+    for part in (simulated, cells, real, confounded, modules, parts):
         if part.__name__ in (sys.argv[2:] or [part.__name__]):
             part()
     if len(CURVES) == 4:

@@ -1,4 +1,4 @@
-"""False and true findings of `null` around `dyngenie3`, and of `compare` on `default` under `resample`.
+"""False and true findings of `null` around `dyngenie3`.
 
 python benchmarks/trust.py [TREES]
 """
@@ -33,13 +33,6 @@ def unrelated(seed: int, conditions: int, times: int, replicates: int = 1, stimu
     )
 
 
-def halves(seed: int) -> tuple[list[Dataset], object]:
-    """Return two independent experiments on one network of 20 genes, and its gold standard."""
-    simulation = grnkit.simulate(seed=seed, series=20, knockouts=0, knockdowns=0, controls=0)
-    courses = list(simulation.data.samples.courses.values())
-    return [simulation.data.take(np.concatenate(courses[start::2])) for start in (0, 1)], simulation.gold
-
-
 if __name__ == "__main__":
     settings = {"method.method.regressor.trees": int((*sys.argv, 1000)[1])}
 
@@ -55,17 +48,9 @@ if __name__ == "__main__":
         report(
             f"null, edges selected: {what}", [int(null(unrelated(s, *design)).selected.sum()) for s in SEEDS]
         )
-    pairs = [halves(seed) for seed in SEEDS]
-    for seed, (both, gold) in enumerate(pairs):
-        network = null(both[0])
-        true = gold.matrix(network.regulators, network.targets).toarray() != 0
+    for seed in SEEDS:
+        simulation = grnkit.simulate(seed=seed, series=10, knockouts=0, knockdowns=0, controls=0)
+        network = null(simulation.data)
+        true = simulation.gold.matrix(network.regulators, network.targets).toarray() != 0
         found = f"{network.selected.sum()} selected, {(network.selected & true).sum()} of them direct"
         report(f"null, simulated network {seed} with {true.sum()} edges", found)
-    wrapped = grnkit.recipe(
-        RECIPES / "resample.toml", {"method.method": "default@method", "method.draws": 20}
-    )
-    resampled = [[grnkit.infer(half, wrapped, workers=1) for half in both] for both, _ in pairs]
-    for seed, (first, second) in enumerate(resampled):
-        for what, other in {"one network twice": second, "two networks": resampled[seed - 1][0]}.items():
-            genes = first.take(first.targets, first.targets)  # the experiments have different stimuli
-            report(f"compare, {what}", grnkit.compare(genes, other).counts)

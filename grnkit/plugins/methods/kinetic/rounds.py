@@ -3,12 +3,12 @@
 import attrs
 import numpy as np
 
-from grnkit.core import NOT_IN_KEY, Array, Arrays, Block, Dataset, Floats, Ints, Run, Task, require_finite
+from grnkit.core import NOT_IN_KEY, Array, Arrays, Block, Dataset, Floats, Run, Task, require_finite
 from grnkit.plugins.methods.kinetic.beliefs import Beliefs
 from grnkit.plugins.methods.kinetic.chains import Chains, log_evidence
 from grnkit.plugins.methods.kinetic.design import Design, Scaled
 from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior
-from grnkit.plugins.methods.kinetic.shortlist import screen, shortlist, shortlist_size
+from grnkit.plugins.methods.kinetic.shortlist import Pool, pools, screen, shortlist
 from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
 from grnkit.plugins.methods.kinetic.tempering import bulk_share
 from grnkit.plugins.methods.odds import even_rate, prior_log_odds
@@ -40,31 +40,34 @@ class Round(Task):
     design: Design = attrs.field(metadata=NOT_IN_KEY)  # it follows from the data and the constants
 
     @property
-    def _listed(self) -> int:
-        return shortlist_size(self.design, self.regressor.effects)
+    def _pools(self) -> list[Pool]:
+        return pools(self.design, self.regressor.effects, self.chains.slots.shape[1])
 
     def block_size(self, data: Dataset) -> int:
         rows, columns = self.design.columns.shape
-        width = self._listed * len(self.design.curves) + columns - self.design.first_outside
-        return int(np.clip(_BLOCK_VALUES // (rows * width), 1, _BLOCK_TARGETS))
+        unlisted = sum(pool.columns[pool.size :].size for pool in self._pools)
+        return int(np.clip(_BLOCK_VALUES // (rows * (columns - 1 - unlisted)), 1, _BLOCK_TARGETS))
 
-    def prepare(self, data: Dataset, run: Run) -> Array | None:
-        return screen(self.design) if self._listed < self.beliefs.regulators else None
+    def prepare(self, data: Dataset, run: Run) -> list[tuple[Pool, Array | None]]:
+        return [(pool, screen(self.design, pool)) for pool in self._pools]
 
-    def solve(self, shared: Array | None, block: Block) -> Arrays:
-        design, indices, regulators = self.design, np.array(block.indices), self.beliefs.regulators
+    def solve(self, shared: list[tuple[Pool, Array | None]], block: Block) -> Arrays:
+        design, indices = self.design, np.array(block.indices)
         random, scaled = block.random(block.names[0]), design.scaled(design.observations.targets[indices])
         chains, believed = self.chains.take(indices), self.beliefs.of(block.indices)
         log_odds = self._log_odds(block.indices, believed)
         rows = scaled.rows * self.discount * bulk_share(design.observations, scaled.response)
-        listed = np.tile(np.arange(regulators), (len(indices), 1))
-        if shared is not None:
-            prior, power = log_odds[:, :regulators], self.regressor.temper * rows / 2
-            last = believed[:, :regulators]
-            listed = shortlist(design, shared, chains, scaled, prior, last, power, self._listed, random)
 
-        columns = self._columns(listed)
-        sources, source = np.unique(design.source[columns[0]], return_inverse=True)
+        # Each target's columns: the intercept, those of its listed sources, and those that are in no pool.
+        power, parts = self.regressor.temper * rows / 2, [np.zeros((len(indices), 1), np.intp)]
+        for pool, screened in shared:
+            listed = shortlist(design, pool, screened, chains, scaled, log_odds, believed, power, random)
+            parts.append(pool.columns[listed].reshape(len(indices), -1))
+        parts.append(np.tile(np.arange(pool.columns.max() + 1, len(design.source)), (len(indices), 1)))
+        columns = np.hstack(parts)
+        _, first_columns, source = np.unique(
+            design.source[columns[0]], return_index=True, return_inverse=True
+        )
         # A source's prior is split evenly among its columns.
         log_odds = np.take_along_axis(log_odds, design.source[columns], axis=1)
         log_odds -= np.log(np.bincount(source))[source]
@@ -81,17 +84,10 @@ class Round(Task):
             "noise": np.maximum(draw.residual / np.maximum(scaled.rows - 1, 1), _LEAST_NOISE),
             "constants": constants,
             "own_factors": factors,
-            "sources": np.hstack([listed, np.tile(sources[self._listed : -1], (len(indices), 1))]),
+            "sources": design.source[columns[:, first_columns[:-1]]],
             "probabilities": draw.probability[:, :-1].astype(np.float32),
             "balance": draw.balance[:, :-1].astype(np.float32),
         }
-
-    def _columns(self, listed: Ints) -> Ints:
-        """Return each target's columns: the intercept, the listed regulators' and the outside influences'."""
-        design, count, curves = self.design, len(listed), len(self.design.curves)
-        of_regulators = (1 + curves * listed[:, :, None] + np.arange(curves)).reshape(count, -1)
-        outside = np.tile(np.arange(design.first_outside, len(design.source)), (count, 1))
-        return np.hstack([np.zeros((count, 1), np.intp), of_regulators, outside])
 
     def _log_odds(self, targets: range, believed: Floats) -> Floats:
         """Return targets x sources. Each outside influence has a rate of its own, learned like a hub's."""

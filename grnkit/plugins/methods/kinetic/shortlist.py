@@ -1,36 +1,54 @@
-"""Which few regulators a target's sampler looks at in one round. This is what keeps large networks cheap."""
+"""Which few sources a target's sampler looks at in one round. This is what keeps large networks cheap."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from grnkit.core import Array, Floats, Ints
 from grnkit.plugins.methods.kinetic.chains import Chains, contributions
-from grnkit.plugins.methods.kinetic.design import Design, Scaled
+from grnkit.plugins.methods.kinetic.design import MOST_PULSES, Design, Scaled
 from grnkit.plugins.methods.profiles import unit_rows
 
 _NEWCOMERS = 8  # places besides one for each effect
 _AFFORDABLE = 1_100_000  # rows x genes x listed regulators
-_SUBSTITUTES = 3  # of those, for regulators that could replace a present one
-_CONTENDER = 0.05  # a regulator at least this probable in the last round keeps its place
+_SUBSTITUTES = 3  # of those places, for sources that could replace a present one
+_CONTENDER = 0.05  # a source at least this probable in the last round keeps its place
 _FIRST = 1e6  # a priority above any that the data can give
 
 
-def shortlist_size(design: Design, effects: int) -> int:
-    """A longer list is a little more accurate, so a small data set gets as long a one as is still quick."""
-    rows, regulators = design.activity.shape
+class Pool(NamedTuple):
+    """Consecutive sources with equally many columns, of which ``size`` are listed for each target."""
+
+    sources: slice
+    columns: Ints  # sources x their columns
+    size: int
+
+
+def pools(design: Design, effects: int, slots: int) -> list[Pool]:
+    """Return the regulators, and the known stimuli if they are many. Other sources are always looked at.
+
+    A longer list is a little more accurate, so a small data set gets as long a one as is still quick.
+    """
+
+    def pool(first: int, count: int, size: int) -> Pool:
+        columns = np.flatnonzero((design.source >= first) & (design.source < first + count))
+        return Pool(slice(first, first + count), columns.reshape(count, -1), min(size, count))
+
+    (rows, regulators), stimuli = design.activity.shape, len(design.observations.samples.stimuli)
     affordable = _AFFORDABLE // (rows * len(design.observations.genes))
-    return min(max(effects + _NEWCOMERS, affordable), regulators)
+    found = [pool(0, regulators, max(effects + _NEWCOMERS, affordable))]
+    if stimuli > MOST_PULSES:
+        found.append(pool(regulators, stimuli, slots + _NEWCOMERS))
+    return found
 
 
-def screen(design: Design) -> Array:
-    """Return rows x (curve, regulator) for every other curve: whitened, centred and of length 1."""
-    rows, regulators = design.activity.shape
-    curves = len(design.curves)
-    chosen = 1 + np.arange(0, curves, 2)[:, None] + curves * np.arange(regulators)
-    nothing = np.zeros(1)
-    no_gene = Scaled(
-        np.zeros((1, rows), np.float32), design.precision[None].copy(), nothing, nothing, nothing
-    )
-    table = design.whitened(no_gene, np.r_[0, chosen.ravel()][None])[0][0]
+def screen(design: Design, pool: Pool) -> Array | None:
+    """Return rows x (curve, source) for every other curve: whitened, centred and of length 1."""
+    if pool.size == len(pool.columns):
+        return None
+    nothing, response = np.zeros(1), np.zeros((1, len(design.activity)), np.float32)
+    no_gene = Scaled(response, design.precision[None].copy(), nothing, nothing, nothing)
+    table = design.whitened(no_gene, np.r_[0, pool.columns.T[::2].ravel()][None])[0][0]
     intercept, columns = unit_rows(table[:, 0]), table[:, 1:-1]
     columns = columns - np.outer(intercept, intercept @ columns)
     columns /= np.linalg.norm(columns, axis=0) + 1e-6
@@ -39,37 +57,40 @@ def screen(design: Design) -> Array:
 
 def shortlist(
     design: Design,
-    columns: Array,
+    pool: Pool,
+    screened: Array | None,
     chains: Chains,
     scaled: Scaled,
     log_odds: Floats,
     believed: Floats,
     power: Floats,
-    size: int,
     random: np.random.Generator,
 ) -> Ints:
-    """Return targets x size regulators: the present ones, recent contenders, and the most promising others.
+    """Return targets x places in the pool: the present sources, recent contenders, and the most promising.
 
-    ``columns`` is the ``screen``. A regulator's promise is its log prior odds plus ``power`` times the share
-    of the target's residual that it would explain. Gumbel noise gives the next best a turn now and then.
-    Substitutes are judged by the residual without one present regulator, drawn at random.
+    A source's promise is its log prior odds plus ``power`` times the share of the target's residual that its
+    best ``screened`` column would explain. Gumbel noise gives the next best a turn now and then.
+    Substitutes are judged by the residual without one present source, drawn at random.
     """
-    count, regulators = log_odds.shape
-    rows, is_edge = np.arange(count), design.is_edge(chains.slots)
+    count, sources = len(log_odds), len(pool.columns)
+    if screened is None:
+        return np.tile(np.arange(sources), (count, 1))
+    rows, place = np.arange(count), design.source[chains.slots] - pool.sources.start
+    in_pool = (chains.slots > 0) & (place >= 0) & (place < sources)
     parts, residuals = contributions(design, chains, scaled)
-    dropped = (is_edge * random.random(is_edge.shape)).argmax(axis=1)
+    dropped = (in_pool * random.random(in_pool.shape)).argmax(axis=1)
     probes = unit_rows(np.vstack([residuals, residuals + parts[rows, :, dropped]]))
-    shares = np.square(probes @ columns).reshape(2, count, -1, regulators).max(axis=2)
+    shares = np.square(probes @ screened).reshape(2, count, -1, sources).max(axis=2)
     shares *= power[:, None].astype(np.float32)
-    shares += (log_odds + random.gumbel(size=regulators)).astype(np.float32)
+    shares += (log_odds[:, pool.sources] + random.gumbel(size=sources)).astype(np.float32)
     priority, as_substitute = shares
 
-    target, slot = np.nonzero(is_edge)
-    present = target, design.source[chains.slots[target, slot]]
+    present = np.nonzero(in_pool)[0], place[in_pool]
     as_substitute[present] = -_FIRST
     substitutes = np.argpartition(as_substitute, -_SUBSTITUTES, axis=1)[:, -_SUBSTITUTES:]
+    believed = believed[:, pool.sources]
     contenders = believed > _CONTENDER
     priority[contenders] = _FIRST * believed[contenders]
     priority[rows[:, None], substitutes] = _FIRST
     priority[present] = 2 * _FIRST
-    return np.sort(np.argpartition(priority, -size, axis=1)[:, -size:], axis=1)
+    return np.sort(np.argpartition(priority, -pool.size, axis=1)[:, -pool.size :], axis=1)

@@ -172,3 +172,15 @@ def test_several_starts_steady_the_result_on_cells(shared, monkeypatch):
     several = difference_between_seeds()
     monkeypatch.setattr(sparse_effects, "_MOST_STARTS", 1)
     assert several < 0.6 * difference_between_seeds()
+
+
+def test_many_stimuli_are_shortlisted_too():
+    series, time = np.arange(300) // 3, np.arange(300) % 3
+    stimuli = {f"drug{number}": series == number for number in range(100)}
+    samples = Samples.build(map(str, range(300)), time=time, series=series, stimuli=stimuli)
+    values = np.random.default_rng(0).normal(1, 0.05, (300, 3))
+    values[(series == 70) & (time > 0), 1] += 1
+    data = Dataset.build(values, "ABC", samples, scale="linear")
+    network = Run().network(SparseEffects(rounds=6), data)
+    assert network.scores[network.regulators.index("input:drug70"), 1] > 0.9
+    assert shortlist.pools(IntegratedOde().design(data), 8, 17)[1].size < 30
