@@ -16,7 +16,7 @@ from grnkit.io.tables.table import TextTable
 MAX_WIDTH = 50  # the likelihood ratio of a longer site could overflow single precision
 _NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _ROW = re.compile(rf"(?:([ACGTUacgtu])[\s:|\[]+|\[\s*)?({_NUMBER}(?:[\s,]+{_NUMBER})*)[\s\]]*")
-_CISBP_NAME = re.compile(r"(TF Name|Gene|Motif)\t\s*(\S.*)")
+_CISBP_NAME = re.compile(r"(TF Name|Gene|Motif)(?:\t\s*|\s+(?=\S+$))(\S.*)")
 # What databases write around a name: MA0004.1.Arnt, AHR_HUMAN.H11MO.0.B, (Abf1)_(Saccharomyces), RORA(var.2)
 _CORE_OF_NAME = re.compile(r"(?:MA\d+\.\d+[._]|M\d+_\d\.\d+_|\()?([^_.()/]*)")
 
@@ -106,6 +106,10 @@ def _motifs_in(path: Path) -> Iterator[Motif]:
                 layout = "row per position"
             elif words == ["pos", "a", "c", "g", "t"]:
                 layout = "numbered row per position"
+            elif words == ["a", "c", "g", "t"]:
+                layout = "row per position"
+            elif sorted(words[-4:]) == ["a", "c", "g", "t"] != words[-4:]:
+                raise InputError(f"{path}: the columns of a motif must be in the order A, C, G, T.")
             elif layout != "row per base" or words[0] == "meme":
                 layout = "no matrix"  # MEME's other tables
 

@@ -56,9 +56,9 @@ class GeneList:
             flags = cells[at].str.lower()
             is_flag = flags.iloc[1:].isin([*YES, *NO, "y", "n", "0", "1"]).mean() > 0.5
             # The list of Lambert et al. also holds the genes that it rules out.
-            if is_flag and _IS_FACTOR.fullmatch(plain(heading)):
+            if is_flag and len(table.header) > 1 and _IS_FACTOR.fullmatch(plain(heading)):
                 cells = cells[~flags.isin([*NO, "n", "0"])].drop(columns=at)
-            elif role == "regulators" and flags.iloc[1:].isin(_KINDS).all() and (flags == "tf").any():
+            elif at and role == "regulators" and flags.iloc[1:].isin(_KINDS).all() and (flags == "tf").any():
                 cells = cells[~flags.isin(_KINDS - {"tf"})].drop(columns=at)
         rows = cells.to_numpy()
         return cls(table.name, (rows if len(rows) == 1 else rows.T).tolist())

@@ -5,11 +5,11 @@ To teach grnkit a new heading, add it here.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from grnkit.core import Array, Bools
+from grnkit.core import Array, Bools, InputError, did_you_mean
 
 _PUNCTUATION = re.compile(r"[\W_]+")
 # SDRF writes Characteristics[time] and Factor Value[time], and GEOquery time:ch1.
@@ -207,6 +207,14 @@ WORKSHEET_TITLES = {
     "regulators": re.compile("regulator|^tfs?$", re.IGNORECASE),
     "no table": re.compile("read.?me|legend|note|content|description|cover|info", re.IGNORECASE),
 }
+
+
+def heading_named(wanted: str, among: Collection[str], refusal: str) -> str:
+    """Return the heading that an option names, however either is spelled."""
+    for heading in [wanted] if wanted in among else among:
+        if plain(heading) == plain(wanted):
+            return heading
+    raise InputError(f"{refusal} {wanted!r}.{did_you_mean(wanted, among)}")
 
 
 def is_time_heading(heading: str) -> bool:

@@ -3,6 +3,8 @@
 # ruff: noqa: RUF009 (_option returns an attrs field)
 
 import os
+import shlex
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -41,6 +43,11 @@ def choices_of(field: attrs.Attribute[Any]) -> tuple[str, ...]:
 
 def flag_of(field: attrs.Attribute[Any]) -> str:
     return field.metadata["flag"] or f"--{field.name.replace('_', '-')}"
+
+
+def as_options(flag: str, values: Iterable[str], joint: str = " ") -> str:
+    """Spell an option for each value, ready to be pasted into a shell."""
+    return joint.join(f"{flag} {shlex.quote(value)}" for value in values)
 
 
 def _one_of_type(_: object, field: attrs.Attribute[Any], value: Any) -> None:

@@ -63,9 +63,7 @@ def read_explained(given: ReadOptions, registry: Registry | None = None) -> tupl
 
     joined = join(measured, sheet, options)
     in_table = sheet is None and not measured.annotated
-    samples, rows, notes = build_design(
-        joined.sheet, joined.names, joined.roles, genes, options, in_table=in_table
-    )
+    samples, rows, notes = build_design(joined, genes, options, in_table=in_table)
     order = samples.canonical_order()
     order = order[np.isin(order, only_rows(samples, options.only, measured.name))]
     _arrange(measured, joined.rows[rows[order]], positions(genes.genes, measured.genes))
@@ -85,14 +83,8 @@ def read_explained(given: ReadOptions, registry: Registry | None = None) -> tupl
         notes.append(note)
     notes += [note for prior in priors for note in prior.notes]
 
-    files = [
-        options.path,
-        *measured.sources,
-        options.samples,
-        *listed.values(),
-        options.gene_names,
-        *options.prior,
-    ]
+    files = [options.path, *measured.sources, options.samples, *listed.values(), options.gene_names]
+    files += options.prior
     files += [Path(given.path, VALUES_FILE)] if options.values != given.values else []
     paths = [Path(file) for file in files if isinstance(file, str | Path)]
     data = Dataset(

@@ -307,3 +307,13 @@ def test_yeasts_prior_finds_known_edges(shared):
     truth = pd.crosstab(gold[0], gold[1]).reindex_like(weights).fillna(0) > 0
 
     assert average_precision_score(truth.to_numpy().ravel(), weights.to_numpy().ravel()) > 0.09
+
+
+def test_a_motif_keeps_its_gene_without_tabs_and_its_bases_in_order(tmp_path):
+    file = tmp_path / "zinc.txt"
+    file.write_text("Gene    G1\nMotif   M1_0.90\nPos A   C   G   T\n1   0   0   0   1\n2   1   0   0   0\n")
+    (motif,) = read_motifs(file)
+    assert (motif.names, motif.frequencies.argmax(axis=1).tolist()) == (("G1", "M1_0.90"), [3, 0])
+    file.write_text("T   A   G   C\n1   0   0   0\n0   1   0   0\n")
+    with pytest.raises(InputError, match="order A, C, G, T"):
+        read_motifs(file)

@@ -85,6 +85,7 @@ def test_weekdays_carry_clock_times_past_midnight(with_sheet):
         ("H1_d0 H1_d2 H1_d14 H9_d0 H9_d2 H9_d14", [0, 2, 14] * 2),
         ("4w_1h 4w_2h 4w_6h 8w_1h 8w_2h 8w_6h", [1, 2, 6] * 2),
         ("2h_T1 2h_T2 2h_T3 6h_T1 6h_T2 6h_T3", [2, 2, 2, 6, 6, 6]),
+        ("2h_D10 6h_D10 2h_D23 6h_D23 2h_D31 6h_D31", [2, 6] * 3),
         ("m1_ZT0 m1_ZT12 m1_ZT18", [0, 12, 18]),
         ("Day1_ZT0 Day1_ZT12 Day2_ZT0 Day2_ZT12", [24, 36, 48, 60]),
         ("D1_0h D1_12h D2_0h D2_12h", [0, 12, 0, 12]),
@@ -247,3 +248,24 @@ def test_counts_may_stand_before_the_genes(saved, tmp_path):
     for sample in "abc":
         saved("12 A\n34 B\n", f"{sample}.counts")
     assert grnkit.read(tmp_path).values.tolist() == [[12, 34]] * 3
+
+
+def test_a_sample_with_no_time_is_pointed_out(with_samples):
+    data = with_samples("a b c d", "sample,time\na,0\nb,\nc,2\nd,3\n")
+    assert "Samples with no time are steady states: b." in data.notes
+
+
+def test_a_description_that_numbers_replicates_is_no_factor(with_sheet):
+    rows = product(["biological replicate 1", "biological replicate 2"], [0, 1, 2])
+    assert len(set(with_sheet("description,time", rows)[0].condition)) == 1
+
+
+def test_a_list_may_name_the_gene_tf(saved):
+    table = saved("gene,0h,1h,2h\nNA,1,2,3\nTF,2,3,1\nB,3,1,2\n")
+    assert grnkit.read(table, regulators=saved("NA\nTF\n", "list.txt")).regulators == ("NA", "TF")
+
+
+def test_cell_types_among_a_few_replicates_are_pointed_out(with_samples):
+    rows = [(f"s{at}", *row) for at, row in enumerate(product("TB", [0, 1, 2]))]
+    data = with_samples([row[0] for row in rows], "sample,bulk_labels,time\n" + lines(rows))
+    assert any("give --condition-column bulk_labels" in note for note in data.notes)

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from typing import Any
 
 import attrs
@@ -12,6 +11,7 @@ from grnkit.core import Floats, InputError, Ints, Samples, counted, natural_key,
 from grnkit.io.design import courses
 from grnkit.io.design.clock import sheet_times
 from grnkit.io.design.factors import MOST_REPLICATES, condition_option
+from grnkit.io.design.joining import Joined
 from grnkit.io.design.pseudotime import binned, choose_branches
 from grnkit.io.design.roles import Roles, pseudotimes_in
 from grnkit.io.design.sheet import Sheet
@@ -22,15 +22,10 @@ from grnkit.io.tables.numbers import MISSING
 
 
 def build_design(
-    sheet: Sheet,
-    names: Sequence[str],
-    roles: Roles,
-    genes: GeneNames,
-    options: ReadOptions,
-    *,
-    in_table: bool,
+    joined: Joined, genes: GeneNames, options: ReadOptions, *, in_table: bool
 ) -> tuple[Samples, Ints, list[str]]:
     """Return the design, the row of the sheet that each of its samples comes from, and notes."""
+    sheet, names, roles = joined.sheet, joined.names, joined.roles
     notes: list[str] = []
 
     def labels(heading: str | None) -> list[str]:
@@ -45,7 +40,7 @@ def build_design(
     columns = [labels(heading) for heading in roles.conditions]
     series, replicates = labels(roles.series) if roles.series else None, labels(roles.replicate)
     if roles.pseudotime:
-        time, branches = _pseudotimes(sheet, names, roles, columns, options.bins, notes)
+        time, branches = _pseudotimes(joined, columns, options.bins, notes)
         columns.append(branches)
     elif in_table and not (series or columns or roles.replicate) and (series := courses.runs_in_time(time)):
         notes.append("Each time that the time column starts again, a new series begins.")
@@ -77,11 +72,9 @@ def build_design(
         and not series_are_conditions
         and all(series[row] and any(factors[row][:-2]) for row in np.flatnonzero(time == 0).tolist())
     )
-    shared = (
-        {}
-        if roles.pseudotime
-        else courses.shared_starts(time, factors, from_controls=series is None, spelled_out=spelled_out)
-    )
+    shared = {}
+    if not roles.pseudotime:
+        shared = courses.shared_starts(time, factors, from_controls=series is None, spelled_out=spelled_out)
     if shared:
         notes.append(f"Time 0 is shared by conditions that have none: {some(names[row] for row in shared)}.")
     pairs = [(row, levels) for row in range(sheet.size) for levels in shared.get(row, [factors[row]])]
@@ -150,13 +143,9 @@ def _require_courses(samples: Samples, sheet: Sheet, roles: Roles) -> None:
     times = np.unique(samples.time[~samples.steady])
     if len(times) < 2 or any(np.ptp(samples.time[rows]) for rows in samples.courses.values()):
         return
-    timing = list(filter(None, [roles.time, roles.day]))
-    lasting = [h for h in roles.conditions if any(sheet.splits(time, [h]) for time in timing)]
-    advice = (
-        "--series-column none"
-        if roles.series
-        else condition_option(lasting if lasting != roles.conditions else [])
-    )
+    lasting = [h for h in roles.conditions if any(sheet.splits(time, [h]) for time in roles.timing)]
+    lasting = lasting if lasting != roles.conditions else []
+    advice = "--series-column none" if roles.series else condition_option(lasting)
     raise InputError(
         f"{sheet.name}: no series or condition has two times, so the samples form no time course. If they do"
         f" form one, give {advice}. If they are steady states, give --time-column none."
@@ -164,33 +153,25 @@ def _require_courses(samples: Samples, sheet: Sheet, roles: Roles) -> None:
 
 
 def _pseudotimes(
-    sheet: Sheet,
-    names: Sequence[str],
-    roles: Roles,
-    columns: list[list[str]],
-    bins: int | None,
-    notes: list[str],
+    joined: Joined, columns: list[list[str]], bins: int | None, notes: list[str]
 ) -> tuple[Floats, list[str]]:
     """Return each cell's binned time and its branch. A cell on no branch has no time."""
-    headings = sorted(roles.pseudotime, key=lambda heading: natural_key(heading.lower()))
-    pseudotimes = np.column_stack([pseudotimes_in(sheet, heading) for heading in headings])
-    branch = choose_branches(pseudotimes, np.argsort(np.array(names, object), kind="stable"))
+    headings = sorted(joined.roles.pseudotime, key=lambda heading: natural_key(heading.lower()))
+    pseudotimes = np.column_stack([pseudotimes_in(joined.sheet, heading) for heading in headings])
+    branch = choose_branches(pseudotimes, np.argsort(np.array(joined.names, object), kind="stable"))
     cells_of: dict[tuple[Any, ...], list[int]] = defaultdict(list)
     for row in np.flatnonzero(branch >= 0).tolist():
         cells_of[branch[row], *(levels[row] for levels in columns)].append(row)
-    time = np.full(sheet.size, np.nan)
+    time = np.full(len(branch), np.nan)
     for (number, *_), rows in cells_of.items():
         time[rows] = binned(pseudotimes[rows, number], bins)
     on_several = int((np.count_nonzero(~np.isnan(pseudotimes), axis=1) > 1).sum())
-    notes.append(
-        "Cells were binned by pseudotime; --bins says how finely."
-        + (f" The {counted(on_several, 'cell')} on several branches were shared out." if on_several else "")
-        + (
-            f" Cells on no branch count as steady states: {(branch < 0).sum():,}."
-            if (branch < 0).any()
-            else ""
-        )
-    )
+    note = "Cells were binned by pseudotime; --bins says how finely."
+    if on_several:
+        note += f" The {counted(on_several, 'cell')} on several branches were shared out."
+    if (branch < 0).any():
+        note += f" Cells on no branch count as steady states: {(branch < 0).sum():,}."
+    notes.append(note)
     return time, [f"branch_{number + 1}" if number >= 0 else "" for number in branch]
 
 
@@ -207,14 +188,12 @@ def _perturbed(sheet: Sheet, heading: str, genes: GeneNames, notes: list[str]) -
         unknown.update(name for name in listed if name and not genes.find(name))
         resolved[cell] = tuple(gene for name in listed if name for gene in genes.find(name) or (name,))
     if unknown:
-        hint, known = (
-            genes.hint(unknown),
-            any(genes.find(gene) for found in resolved.values() for gene in found),
-        )
+        hint = genes.hint(unknown)
+        known = any(genes.find(gene) for found in resolved.values() for gene in found)
         message = (
-            f"{sheet.name}, column {heading!r}: these are not genes of the data:"
-            f" {some(sorted(unknown))}.{hint}"
+            f"{sheet.name}, column {heading!r}: these are not genes of the data: {some(sorted(unknown))}."
         )
+        message += hint
         if hint or not known:
             raise InputError(f"{message} The column must name the perturbed genes as the data does.")
         notes.append(message)

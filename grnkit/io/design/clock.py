@@ -48,6 +48,8 @@ def sheet_times(sheet: Sheet, names: Sequence[str], roles: Roles, notes: list[st
                 f"{place}: samples of a series have no time: {some(blank)}. For a steady state, write"
                 " `steady`."
             )
+    elif lacking := [names[row] for row, cell in enumerate(sheet.text(roles.time)) if cell in MISSING]:
+        notes.append(f"Samples with no time are steady states: {some(lacking)}.")
     if unit:
         notes.append(f"Times are in {unit}.")
     return time

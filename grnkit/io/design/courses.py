@@ -20,10 +20,11 @@ def label(parts: Iterable[str]) -> str:
 
 def labelled(keys: Sequence[tuple[str, ...]]) -> list[str]:
     """Join each key's parts, and number the rare labels that two different keys would share."""
-    labels, seen = {}, Counter[str]()
+    labels, copies = {}, Counter[str]()
     for key in sorted(set(keys)):
-        seen[text := label(key)] += 1
-        labels[key] = text if seen[text] == 1 else f"{text}#{seen[text]}"
+        text = label(key)
+        copies[text] += 1
+        labels[key] = text if copies[text] == 1 else f"{text}#{copies[text]}"
     return [labels[key] for key in keys]
 
 

@@ -13,14 +13,15 @@ from grnkit.io.design.roles import Roles
 from grnkit.io.design.sample_names import are_ordinals, short_name, split_replicate
 from grnkit.io.design.sheet import Sheet
 from grnkit.io.headings import CLUSTER, CONTROL, UNPERTURBED, is_harmless, plain, tokens
+from grnkit.io.options import as_options
 
 MOST_REPLICATES = 12  # with more steady states to a condition, they are a population: patients, cells
 MOST_TYPED = 200  # rows of a sheet that a person wrote; more are cells
-_COUNTING = re.compile(r"(r|rep)?[1-9]", re.IGNORECASE)
+_COUNTING = re.compile(r"r?[1-9]|((bio|tech)\w*\W*)?rep(licate)?[\W_]*\d+", re.IGNORECASE)
 
 
 def condition_option(headings: Sequence[str]) -> str:
-    return " ".join(f"--condition-column {shlex.quote(heading)}" for heading in headings or ["none"])
+    return as_options("--condition-column", headings or ["none"])
 
 
 def with_unnamed_conditions(
@@ -33,14 +34,11 @@ def with_unnamed_conditions(
         roles = attrs.evolve(roles, conditions=_treatment(sheet, roles, unknown))
     if roles.pseudotime or not (roles.conditions or (roles.time and not roles.series)):
         return roles  # each series or steady state stands by itself already
-    if (
-        not roles.time
-        and np.median(list(Counter(sheet.groups(roles.conditions + acted)).values())) > MOST_REPLICATES
-    ):
+    if not roles.time and _are_populations(sheet, roles.conditions + acted):
         return roles
     doubtful = []
     for heading in unknown:
-        state = [*roles.conditions, *acted, *filter(None, [roles.time, roles.day])]
+        state = [*roles.conditions, *acted, *roles.timing]
         if not _could_be_factor(sheet, heading, roles, state):
             continue
         if not only_warn and _is_factor(sheet, heading, roles, state):
@@ -58,11 +56,11 @@ def with_unnamed_conditions(
 
 
 def _unaccounted(sheet: Sheet, roles: Roles, candidates: Sequence[str]) -> list[str]:
-    """Return the columns that could be factors. Clusters may label cells, but each has its own course."""
+    """Return the columns that could be factors. Cell types could, unless there are many cells."""
     used = roles.by_heading()
     unknown = [heading for heading in candidates if heading not in used and not is_harmless(heading)]
-    if roles.cell_type and used[roles.cell_type] == "cell type" and roles.time and not roles.series:
-        unknown += [roles.cell_type] if sheet.size <= MOST_TYPED else []
+    if roles.time and not roles.series and not _are_populations(sheet, [*roles.conditions, *roles.timing]):
+        unknown += [heading for heading, role in used.items() if role == "cell type"]
     return sorted(unknown, key=plain)
 
 
@@ -84,15 +82,15 @@ def _could_be_factor(sheet: Sheet, heading: str, roles: Roles, state: list[str])
         return False
     if roles.time is None:
         return True
-    spans = Counter(
-        level for level, *_ in set(sheet.groups([heading, *filter(None, [roles.time, roles.day])]))
-    )
+    spans = Counter(level for level, *_ in set(sheet.groups([heading, *roles.timing])))
     return sum(span > 1 for span in spans.values()) >= max(2, len(spans) - 1)  # one may be time 0's own
 
 
 def _is_factor(sheet: Sheet, heading: str, roles: Roles, state: list[str]) -> bool:
     if _has_controls(sheet, heading):
         return True
+    if heading == roles.cell_type and not plain(heading).startswith("cluster"):
+        return False  # `leiden` labels cells, which may change type along one course
     labelled = [roles.batch] if roles.batch else []
     # Replicate numbers that recur vouch for the samples. Ids that never do, such as a mouse's, cannot.
     if roles.replicate and any(sheet.splits(column, [roles.replicate]) for column in state):
@@ -154,6 +152,10 @@ def on_pairing(sheet: Sheet, roles: Roles) -> list[str]:
 def _counts(sheet: Sheet, heading: str) -> bool:
     """Whether a column may only number the replicates."""
     return not CLUSTER.fullmatch(plain(heading)) and all(map(_COUNTING.fullmatch, set(sheet.labels(heading))))
+
+
+def _are_populations(sheet: Sheet, state: list[str]) -> bool:
+    return bool(np.median(list(Counter(sheet.groups(state)).values())) > MOST_REPLICATES)
 
 
 def _has_replicates(sheet: Sheet, state: list[str]) -> bool:

@@ -20,10 +20,8 @@ _DAY_NUMBER = re.compile(r"[34]\d{4}")  # how a spreadsheet stores a date
 
 def without_spike_ins(measured: Measurements) -> None:
     is_control = np.array([bool(CONTROL_PROBE.fullmatch(gene)) for gene in measured.genes], bool)
-    if 0 < is_control.sum() < len(is_control):
-        genes = np.array(measured.genes, object)
-        measured.notes.append(f"Control probes, not genes: {some(genes[is_control])}.")
-        measured.values, measured.genes = measured.values[:, ~is_control], genes[~is_control].tolist()
+    if not is_control.all():
+        measured.leave_out(is_control, "Control probes")
 
 
 def keep_dates_apart(measured: Measurements) -> None:

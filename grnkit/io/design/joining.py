@@ -10,15 +10,10 @@ import pandas as pd
 
 from grnkit.core import Bools, InputError, Ints, counted, did_you_mean, some
 from grnkit.io import headings
-from grnkit.io.design.completing import (
-    with_named_conditions,
-    with_named_design,
-    with_times_among_replicates,
-    with_times_out_of_conditions,
-)
+from grnkit.io.design import completing
 from grnkit.io.design.factors import MOST_TYPED, on_names, on_pairing, with_unnamed_conditions
 from grnkit.io.design.layouts import from_free_text, from_indicators, in_usual_layout
-from grnkit.io.design.roles import Roles, time_columns
+from grnkit.io.design.roles import Roles
 from grnkit.io.design.sample_names import are_ordinals
 from grnkit.io.design.sheet import Sheet, excluded, locate_samples, mismatch
 from grnkit.io.design.times import parse_time
@@ -63,7 +58,7 @@ def join(measured: Measurements, given: Sheet | None, options: ReadOptions) -> J
         raise InputError("--exclude leaves no samples.")
     shown = list(given.columns if given else () if measured.benchmark else sheet.columns)
     own = list(sheet.columns) if given is None or not measured.annotated else shown
-    roles = Roles.of(sheet.without(*(set(sheet.columns) - {*own, *_named(sheet, options)})), options, notes)
+    roles = Roles.of(sheet, own, options, notes)
     if len(set(rows.tolist())) < len(rows):
         sheet, once = _one_row_per_sample(sheet, rows, roles)
         own = [heading for heading in own if heading in sheet.columns]
@@ -72,38 +67,37 @@ def join(measured: Measurements, given: Sheet | None, options: ReadOptions) -> J
     telling = measured.titles or (
         measured.samples and not (measured.benchmark or measured.annotated or measured.numbered)
     )
+    draft = completing.Draft(sheet, roles, notes)
     if not (roles.series or roles.pseudotime or options.condition_columns or options.time_column == "none"):
-        sheet, roles = with_times_out_of_conditions(sheet, roles, notes)
-    if roles.time is None and not roles.pseudotime and options.time_column is None:
+        completing.take_times_out_of_conditions(draft)
+    if draft.roles.time is None and not roles.pseudotime and options.time_column is None:
         if telling:
-            sheet, roles = with_named_design(
-                sheet, titles, roles, options, notes, strict=not measured.annotated
-            )
-        if given is not None and roles.time is None:
-            _require_no_time_expected(given, roles)
-        if telling and roles.time is None:
-            sheet, roles = with_times_among_replicates(sheet, titles, roles, notes)
-    chosen = np.flatnonzero(sheet.where(options.where))
+            completing.add_named_design(draft, titles, options, strict=not measured.annotated)
+        if given is not None and draft.roles.time is None:
+            _require_no_time_expected(given, draft.roles)
+        if telling and draft.roles.time is None:
+            completing.add_times_among_replicates(draft, titles)
+    chosen = np.flatnonzero(draft.sheet.where(options.where))
     if not len(chosen):
         raise InputError(f"No sample matches --where {' and '.join(options.where)}.")
     if (left := size - len(set(rows[chosen].tolist()))) > 0:
         notes.append(f"Left out {counted(left, 'sample')} by --where or --exclude.")
-    sheet = sheet.take(chosen)
+    draft.sheet = draft.sheet.take(chosen)
     if not options.condition_columns:
         are_cells = measured.annotated and given is None and size > MOST_TYPED
-        roles = with_unnamed_conditions(sheet, roles, own, notes, only_warn=are_cells)
-        notes += on_pairing(sheet, roles)
+        draft.roles = with_unnamed_conditions(draft.sheet, draft.roles, own, notes, only_warn=are_cells)
+        notes += on_pairing(draft.sheet, draft.roles)
         titles = [titles[row] for row in chosen]
-        if telling and roles.time and not (roles.series or roles.conditions):
-            sheet, roles = with_named_conditions(sheet, titles, roles, notes)
-        notes += on_names(sheet, roles, titles) if telling and (given or measured.titles) else []
-    used = roles.by_heading()
+        if telling and draft.roles.time and not (draft.roles.series or draft.roles.conditions):
+            completing.add_named_conditions(draft, titles)
+        notes += on_names(draft.sheet, draft.roles, titles) if telling and (given or measured.titles) else []
+    used = draft.roles.by_heading()
     return Joined(
-        sheet=sheet,
+        sheet=draft.sheet,
         names=[names[row] for row in chosen],
         rows=rows[chosen],
-        roles=roles,
-        notes=notes + _roles_note(shown, roles),
+        roles=draft.roles,
+        notes=notes + _roles_note(shown, draft.roles),
         uses=naming | {heading: used.get(heading, "not used") for heading in shown},
     )
 
@@ -137,17 +131,6 @@ def _one_row_per_sample(sheet: Sheet, rows: Ints, roles: Roles) -> tuple[Sheet, 
     keys = pd.Index(list(zip(rows.tolist(), sheet.groups(design), strict=True)), tupleize_cols=False)
     once = np.flatnonzero(~keys.duplicated())
     return sheet.without(*of_files).take(once), once
-
-
-def _named(sheet: Sheet, options: ReadOptions) -> list[str]:
-    named = [*time_columns(sheet, options), options.series_column, options.batch_column]
-    named += [
-        options.donor_column,
-        options.cell_type_column,
-        *options.condition_columns,
-        *options.pseudotime_columns,
-    ]
-    return sheet.find(frozenset(headings.plain(name) for name in named if name))
 
 
 def _marked(names: Sequence[str], patterns: Sequence[str], unused: set[str]) -> Bools:

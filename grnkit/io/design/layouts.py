@@ -16,14 +16,7 @@ from grnkit.io.headings import is_pseudotime_heading, is_time_heading, plain
 from grnkit.io.tables.numbers import MISSING, is_number
 
 _CHAINED = ("ists", "prevcol", "delt", "condname")
-_COMPENDIUM = (
-    "experiment",
-    "perturbations",
-    "perturbationlevels",
-    "treatment",
-    "deletedgenes",
-    "overexpressedgenes",
-)
+_COMPENDIUM = "experiment perturbations perturbationlevels treatment deletedgenes overexpressedgenes"
 
 
 def in_usual_layout(sheet: Sheet) -> Sheet:
@@ -32,7 +25,7 @@ def in_usual_layout(sheet: Sheet) -> Sheet:
         if missing := [word for word in _CHAINED[1:] if word not in by_word]:
             raise InputError(f"{sheet.name} looks like Inferelator metadata, but lacks {some(missing)}.")
         return _from_chains(sheet, by_word)
-    if all(word in by_word for word in (*_COMPENDIUM, "time")):
+    if all(word in by_word for word in (*_COMPENDIUM.split(), "time")):
         return _from_compendium(sheet, by_word)
     if Path(sheet.name).name.lower().startswith("pseudotime.") and any(
         map(is_pseudotime_heading, sheet.columns)
@@ -52,7 +45,7 @@ def _filled_down(sheet: Sheet) -> Sheet:
         if block >= smallest and len(set(labels)) > 1 and cells[::block] == labels:
             filled = np.repeat(np.array(labels, object), block)[: sheet.size]
             note = f"The blank cells of {heading!r} were taken for merged cells, and filled from above."
-            sheet = attrs.evolve(sheet, columns=sheet.columns | {heading: filled}, notes=(*sheet.notes, note))
+            sheet = sheet.setting({heading: filled}, note)
     return sheet
 
 
@@ -119,7 +112,7 @@ def from_indicators(sheet: Sheet) -> Sheet:
     rows, which = np.nonzero(marked)
     rest = sheet.without(*marks).take(rows)
     heading = f"Factor Value[{' / '.join(marks)}]"
-    return attrs.evolve(rest, columns=rest.columns | {heading: np.array(marks, object)[which]})
+    return rest.setting({heading: np.array(marks, object)[which]})
 
 
 def _from_chains(sheet: Sheet, by_word: dict[str, str]) -> Sheet:
@@ -165,7 +158,7 @@ def _from_chains(sheet: Sheet, by_word: dict[str, str]) -> Sheet:
 
 def _from_compendium(sheet: Sheet, by_word: dict[str, str]) -> Sheet:
     """The first six columns together are a condition. A repeat number is no trajectory, so it is dropped."""
-    keys = list(zip(*(sheet.labels(by_word[word]) for word in _COMPENDIUM), strict=True))
+    keys = list(zip(*(sheet.labels(by_word[word]) for word in _COMPENDIUM.split()), strict=True))
     seen: Counter[str] = Counter()
     labels = {}
     for key in sorted(set(keys)):

@@ -1,6 +1,5 @@
 """Read a tidy table, which has a row for each gene in each sample."""
 
-import shlex
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,10 +8,10 @@ import pandas as pd
 from grnkit.core import InputError, some
 from grnkit.io import headings
 from grnkit.io.design.sample_names import design_in
-from grnkit.io.design.sheet import Sheet, spelled_alike
+from grnkit.io.design.sheet import spelled_alike
 from grnkit.io.headings import plain, preference, quantities_in
 from grnkit.io.limits import require_memory
-from grnkit.io.options import ReadOptions
+from grnkit.io.options import ReadOptions, as_options
 from grnkit.io.readers.reader import NO_SYMBOL, Measurements
 from grnkit.io.tables.grid import Grid
 from grnkit.io.tables.numbers import as_cell
@@ -42,7 +41,7 @@ def from_long_form(grid: Grid, options: ReadOptions, *, has_sheet: bool) -> Meas
     if options.gene_column is None:
         gene = _gene_column(grid.name, table, unknown_text, looks_long)
     else:
-        gene = Sheet(name=grid.name, columns=text, size=0).column(options.gene_column, "--gene-column")
+        gene = grid.gene_column(options.gene_column)
     if gene not in repeating:
         return None
 
@@ -105,7 +104,7 @@ def _gene_column(name: str, table: pd.DataFrame, candidates: list[str], looks_lo
     # Of an id and a symbol, the id has more names, since a symbol may be missing or shared.
     gene = max(named, key=lambda h: (levels[h], plain(h) in headings.GENE_ID))
     if not by_heading and not all(_follows(table, heading, [gene]) for heading in named):
-        advice = " or ".join(f"--gene-column {shlex.quote(heading)}" for heading in named)
+        advice = as_options("--gene-column", named, " or ")
         raise InputError(f"{name} has a row for each gene and sample. Say which names the genes: {advice}.")
     has_gaps = not set(table[gene].cat.categories).isdisjoint(set(NO_SYMBOL) - {"NA", "nan"})
     ids = [h for h in repeating if levels[h] + has_gaps > levels[gene] > 1 and _follows(table, gene, [h])]
@@ -142,7 +141,7 @@ def _value_column(
     ranks = {heading: (preference(heading), len(headings.tokens(heading))) for heading in varying}
     best = [heading for heading in varying if ranks[heading] == min(ranks.values())]
     if len(best) != 1 or (len(varying) > 1 and not quantities_in(best[0])):
-        advice = " or ".join(f"--value-column {shlex.quote(heading)}" for heading in varying or grid.headings)
+        advice = as_options("--value-column", varying or grid.headings, " or ")
         raise InputError(
             f"{grid.name} has a row for each gene and sample. Say which are the values: {advice}."
         )

@@ -14,7 +14,7 @@ from grnkit.io import headings
 from grnkit.io.design.sheet import Sheet
 from grnkit.io.design.times import are_clock_times, parse_time
 from grnkit.io.headings import is_pseudotime_heading, is_time_heading, plain
-from grnkit.io.options import ReadOptions
+from grnkit.io.options import ReadOptions, as_options
 
 _MOST_CELLS = 0.9  # the share of cells that an estimate of the whole pseudotime covers
 _AGREEING = 0.5  # the rank correlation of two estimates that order the cells alike
@@ -39,24 +39,15 @@ class Roles:
     stimuli: dict[str, str]  # name -> heading
 
     @classmethod
-    def of(cls, sheet: Sheet, options: ReadOptions, notes: list[str]) -> Self:
-        """Options name columns first; the rest are known by their headings."""
-        chosen = {
-            option: [sheet.column(name, option) for name in names if name.lower() != "none"]
-            for option, names in [
-                ("--time-column", time_columns(sheet, options)),
-                ("--series-column", [options.series_column] if options.series_column else []),
-                ("--batch-column", [options.batch_column] if options.batch_column else []),
-                ("--donor-column", [options.donor_column] if options.donor_column else []),
-                ("--cell-type-column", [options.cell_type_column] if options.cell_type_column else []),
-                ("--condition-column", options.condition_columns),
-                ("--pseudotime-column", options.pseudotime_columns),
-            ]
-            if names
-        }
-        free = sheet.without(*(heading for named in chosen.values() for heading in named))
+    def of(cls, whole: Sheet, own: Sequence[str], options: ReadOptions, notes: list[str]) -> Self:
+        """Options may name any column. Of the rest, those in ``own`` are known by their headings."""
+        chosen = _chosen_columns(whole, options)
+        named = [heading for found in chosen.values() for heading in found]
+        sheet = whole.without(*(set(whole.columns) - {*own, *named}))
+        free = sheet.without(*named)
 
-        def one(found: list[str], role: str) -> str | None:
+        def one(role: str, spellings: frozenset[str]) -> str | None:
+            found = chosen.get(role, free.find(spellings))
             exact = [heading for heading in found if plain(heading) == role] or found
             if len(exact) > 1:
                 raise InputError(
@@ -64,23 +55,15 @@ class Roles:
                 )
             return next(iter(exact), None)
 
-        timing = chosen.get("--time-column")
-        if timing is None:
-            timing = [] if chosen.get("--pseudotime-column") else _time_columns(free)
-        time = timing[-1] if timing else None
-        pseudotime = chosen.get("--pseudotime-column")
-        if pseudotime is None:
-            pseudotime = [] if time or "--time-column" in chosen else _pseudotime_columns(free, notes)
-        donors = chosen.get("--donor-column", sheet.find(headings.INDIVIDUAL))
-        replicates = free.find(headings.REPLICATE) or chosen.get(
-            "--donor-column", free.find(headings.INDIVIDUAL)
-        )
-        perturbations = {kind: one(free.find(names), kind) for kind, names in headings.PERTURBATION.items()}
-        series = one(chosen.get("--series-column", free.find(headings.SERIES)), "series")
-        labelling = sheet.without(*chosen.get("--donor-column", ()))
-        clusters = sorted(
-            heading for heading in labelling.columns if headings.CLUSTER.fullmatch(plain(heading))
-        )
+        if "time" not in chosen and not chosen.get("pseudotime"):
+            chosen["time"] = _time_columns(free)
+            if not chosen["time"] and "pseudotime" not in chosen:
+                chosen["pseudotime"] = _pseudotime_columns(free, notes)
+        timing, series = chosen.get("time", []), one("series", headings.SERIES)
+        replicates = free.find(headings.REPLICATE) or chosen.get("donor", free.find(headings.INDIVIDUAL))
+        perturbations = {kind: one(kind, spellings) for kind, spellings in headings.PERTURBATION.items()}
+        labelling = sheet.without(*chosen.get("donor", ()))
+        clusters = sorted(h for h in labelling.columns if headings.CLUSTER.fullmatch(plain(h)))
         cell_types = sorted(
             labelling.find(headings.CELL_TYPE), key=lambda h: (plain(h) != "celltype", plain(h))
         )
@@ -90,20 +73,25 @@ class Roles:
         if series and cell_types and _only_labels_cells(sheet, cell_types[0], series, conditions):
             conditions = [heading for heading in conditions if heading != cell_types[0]]
         return cls(
-            time=time,
-            unit=one(free.find(headings.TIME_UNIT), "timeunit") if time else None,
+            time=timing[-1] if timing else None,
+            unit=one("timeunit", headings.TIME_UNIT) if timing else None,
             day=timing[0] if len(timing) > 1 else None,
-            pseudotime=pseudotime,
+            pseudotime=chosen.get("pseudotime", []),
             series=series,
-            conditions=chosen.get("--condition-column", conditions),
-            donor=min(donors, key=plain, default=None),
-            cell_type=next(iter(chosen.get("--cell-type-column", cell_types + clusters)), None),
+            conditions=chosen.get("condition", conditions),
+            donor=min(chosen.get("donor", sheet.find(headings.INDIVIDUAL)), key=plain, default=None),
+            cell_type=next(iter(chosen.get("cell-type", cell_types + clusters)), None),
             replicate=min(replicates, key=plain, default=None),
-            batch=one(chosen.get("--batch-column", free.find(headings.BATCH)), "batch"),
-            weight=one(free.find(headings.WEIGHT), "weight"),
+            batch=one("batch", headings.BATCH),
+            weight=one("weight", headings.WEIGHT),
             perturbations={kind: heading for kind, heading in perturbations.items() if heading},
             stimuli={found[1].strip(): h for h in free.columns if (found := headings.STIMULUS.match(h))},
         )
+
+    @property
+    def timing(self) -> list[str]:
+        """The columns that together give a sample's time."""
+        return [heading for heading in (self.time, self.day) if heading]
 
     def by_heading(self) -> dict[str, str]:
         single = ("cell_type", "day", "time", "unit", "series", "replicate", "donor", "batch", "weight")
@@ -116,10 +104,23 @@ class Roles:
         }
 
 
-def time_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
-    """Return what --time-column names: one column, or two that are added."""
-    name = options.time_column
-    return [] if not name else [name] if name in sheet.columns else name.split("+", 1)
+def _chosen_columns(sheet: Sheet, options: ReadOptions) -> dict[str, list[str]]:
+    """Return the columns that each option --ROLE-column names. The word `none` gives an empty list."""
+    time = options.time_column or ""
+    given: dict[str, Sequence[str | None]] = {
+        "time": [time] if time in sheet.columns else time.split("+", 1),
+        "series": [options.series_column],
+        "batch": [options.batch_column],
+        "donor": [options.donor_column],
+        "cell-type": [options.cell_type_column],
+        "condition": options.condition_columns,
+        "pseudotime": options.pseudotime_columns,
+    }
+    return {
+        role: [sheet.column(name, f"--{role}-column") for name in names if name and name.lower() != "none"]
+        for role, names in given.items()
+        if any(names)
+    }
 
 
 def _is_condition(sheet: Sheet, heading: str) -> bool:
@@ -169,7 +170,7 @@ def _time_columns(sheet: Sheet) -> list[str]:
     with_unit = [heading for heading in timed if "point" not in plain(heading)] or timed
     if with_unit and not any(sheet.splits(one, [other]) for one in exact for other in exact):
         return [min(with_unit, key=plain)]
-    advice = " or ".join(f"--time-column {shlex.quote(heading)}" for heading in exact)
+    advice = as_options("--time-column", exact, " or ")
     raise InputError(f"{sheet.name}: {some(map(repr, exact))} could each be the time. Give {advice}.")
 
 
@@ -200,7 +201,7 @@ def _pseudotime_columns(sheet: Sheet, notes: list[str]) -> list[str]:
             " --pseudotime-column chooses another."
         )
         return found[:1]
-    advice = " or ".join(f"--pseudotime-column {shlex.quote(heading)}" for heading in whole)
+    advice = as_options("--pseudotime-column", whole, " or ")
     raise InputError(
         f"{sheet.name}: {some(map(repr, found))} seem to be rival estimates of pseudotime. Give {advice}, or"
         " that option once for each branch."

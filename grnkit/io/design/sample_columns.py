@@ -1,7 +1,6 @@
 """Account for each column of numbers in a table of genes: is it a sample, a statistic, or another measure?"""
 
 import re
-import shlex
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
@@ -13,6 +12,7 @@ from grnkit.core import Array, Bools, InputError, did_you_mean, some
 from grnkit.io import headings
 from grnkit.io.design.sample_names import design_in, is_control
 from grnkit.io.headings import QUANTITIES, plain, preference, quantities_in
+from grnkit.io.options import as_options
 from grnkit.io.tables.grid import Grid
 
 # CT and LN begin too many samples' names (control, lymph node) to be taken for a measure there.
@@ -169,7 +169,7 @@ def on_odd_columns(values: Array, names: Sequence[str]) -> str:
         if len({*suspects, *more}) <= len(names) / 2:
             suspects = dict.fromkeys(more, why) | suspects
     reasons = ", or ".join(dict.fromkeys(suspects.values()))
-    option = " ".join(f"--exclude {shlex.quote(name)}" for name in suspects)
+    option = as_options("--exclude", suspects)
     doubt = f"The columns {some(map(repr, suspects))} {reasons}. If they are not samples, give {option}."
     return doubt if suspects else ""
 

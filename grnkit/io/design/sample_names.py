@@ -217,8 +217,10 @@ def _marked_times(stems: Sequence[str]) -> list[Split | None] | None:
     first = _times_at(firsts, stems)
     last = _times_at(lasts, stems) if lasts != firsts else None
     early, late = ({split[0][0] for split in splits or () if split} for splits in (first, last))
-    only_counts = bool(late) and 0 not in late and _counts_up(late)  # 24h_T1, 24h_T2
-    return last if not only_counts and (0 in late, len(late)) > (0 in early, len(early)) else first
+    # After a time, T1 and T2 may be replicates, and D7 a donor or a well.
+    by_letter = any(match and match[0][:2].rstrip("0123456789").lower() in ("d", "h", "t") for match in lasts)
+    is_better = (0 in late, len(late)) > (0 in early, len(early))
+    return last if is_better and (0 in late or not by_letter) else first
 
 
 def _times_at(matches: Sequence[re.Match[str] | None], stems: Sequence[str]) -> list[Split | None] | None:

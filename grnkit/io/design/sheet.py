@@ -1,7 +1,6 @@
 """A table with a row for each sample: reading one, matching it to the data, and choosing rows."""
 
 import re
-import shlex
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -15,7 +14,8 @@ import pandas as pd
 from grnkit.core import Bools, Floats, InputError, Ints, did_you_mean, positions, some
 from grnkit.io.design.sample_names import short_name
 from grnkit.io.design.times import parse_time
-from grnkit.io.headings import ACCESSION, NAMING, SAMPLE_ID, describes_samples, plain
+from grnkit.io.headings import ACCESSION, NAMING, SAMPLE_ID, describes_samples, heading_named, plain
+from grnkit.io.options import as_options
 from grnkit.io.tables.numbers import MISSING, as_cell, decimal_mark, parse_numbers
 from grnkit.io.tables.table import TextTable
 
@@ -98,12 +98,7 @@ class Sheet:
         return [heading for heading in self.columns if plain(heading) in spellings]
 
     def column(self, wanted: str, option: str) -> str:
-        """Return the heading that an option names, however either is spelled."""
-        if found := [wanted] if wanted in self.columns else self.find(frozenset({plain(wanted)})):
-            return found[0]
-        raise InputError(
-            f"{option}: {self.name} has no column {wanted!r}.{did_you_mean(wanted, self.columns)}"
-        )
+        return heading_named(wanted, self.columns, f"{option}: {self.name} has no column")
 
     def take(self, rows: Ints) -> Self:
         columns = {heading: np.asarray(cells)[rows] for heading, cells in self.columns.items()}
@@ -113,7 +108,11 @@ class Sheet:
         """Add the columns that this sheet does not have yet."""
         held = {plain(heading) for heading in self.columns}
         new = {heading: cells for heading, cells in columns.items() if plain(heading) not in held}
-        return attrs.evolve(self, columns=self.columns | new)
+        return self.setting(new)
+
+    def setting(self, columns: dict[str, Any], *notes: str) -> Self:
+        """Add or replace these columns."""
+        return attrs.evolve(self, columns=self.columns | columns, notes=(*self.notes, *notes))
 
     def without(self, *headings: str) -> Self:
         return attrs.evolve(
@@ -195,7 +194,7 @@ def mismatch(
     sides = [(only_in_sheet, "Only in the sheet"), (only_in_table, "Only in the table")]
     listed = " ".join(f"{side}: {some(map(repr, names), 8)}." for names, side in sides if names)
     odd = [*only_in_sheet, *only_in_table]
-    option = " ".join(f"--exclude {shlex.quote(name)}" for name in odd) if len(odd) <= 8 else "--exclude"
+    option = as_options("--exclude", odd) if len(odd) <= 8 else "--exclude"
     return InputError(
         f"{sheet.name} does not match the samples of {table}. {listed}"
         f" Correct the names, or leave samples out with {option}."

@@ -11,15 +11,9 @@ from grnkit.io.tables.numbers import MISSING
 
 type Time = tuple[float, str]  # a number and its unit, which may be ""
 
-_SECONDS = {
-    "s": 1,
-    "min": 60,
-    "h": 3600,
-    "days": 86_400,
-    "weeks": 604_800,
-    "months": 2_629_800,
-    "years": 31_557_600,
-}
+_DAY = 86_400
+_SECONDS = {"s": 1, "min": 60, "h": 3600, "days": _DAY, "weeks": 7 * _DAY, "years": 365.25 * _DAY}
+_SECONDS["months"] = _SECONDS["years"] / 12
 NUMBER = r"\d+(?:[.,p]\d+)?"
 SUFFIX = "|".join(sorted(UNITS, key=len, reverse=True))
 PREFIX = "|".join([*TIME_WORDS, "zt", "ct", "days?", "d", "hours?", "hr", "h", "min", "weeks?", "wk"])

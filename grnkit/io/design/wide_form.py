@@ -13,9 +13,9 @@ from grnkit.io.design.long_form import from_long_form
 from grnkit.io.design.orientation import Clues, genes_side
 from grnkit.io.design.sample_columns import on_odd_columns, sample_columns
 from grnkit.io.design.sample_names import are_serial_numbers, design_in
-from grnkit.io.design.sheet import Sheet, excluded
+from grnkit.io.design.sheet import excluded
 from grnkit.io.headings import describes_samples, is_time_heading, plain, sums_up, words
-from grnkit.io.options import ReadOptions
+from grnkit.io.options import ReadOptions, as_options
 from grnkit.io.readers.reader import Measurements, other_names, repeated
 from grnkit.io.tables.grid import Grid, Side
 from grnkit.io.tables.numbers import MISSING, evident_mark, is_number, parse_numbers
@@ -34,14 +34,8 @@ def _without_totals(grid: Grid) -> Grid:
     last = [cells[-1] for _, cells in grid.text if cells[-1]]
     if len(last) != 1 or len(grid.lines) < 2 or not sums_up(last)[0]:
         return grid
-    return attrs.evolve(
-        grid,
-        numbers=grid.numbers[:, :-1],
-        text=[(heading, cells[:-1]) for heading, cells in grid.text],
-        lines=grid.lines[:-1],
-        maybe_names=grid.maybe_names and grid.maybe_names[:-1],
-        notes=(*grid.notes, f"The last row, {last[0]}, sums up the table and was left out."),
-    )
+    notes = (*grid.notes, f"The last row, {last[0]}, sums up the table and was left out.")
+    return attrs.evolve(grid.keeping(grid.lines != grid.lines[-1]), notes=notes)
 
 
 def _from_wide_form(grid: Grid, options: ReadOptions, clues: Clues) -> Measurements:
@@ -111,17 +105,14 @@ def _settled(grid: Grid, clues: Clues) -> tuple[Side, str] | None:
         return "columns", "the rows having no names"
     if not grid.text:
         return genes_side(grid.maybe_names or [], grid.headings[1:], [], clues)
-    if not (
-        found := genes_side(
-            _naming(grid, headings.NAMING)[1], grid.headings, [h for h, _ in grid.text], clues
-        )
-    ):
-        columns = [heading for heading in grid.headings if plain(heading) not in headings.GENE_ANNOTATION]
-        if any(is_time_heading(heading) and describes_samples(heading) for heading in grid.headings):
-            return "columns", "the time column"
-        if len(columns) < len(grid.headings) and columns and (design := design_in(columns)) and design.times:
-            return "rows", "the samples' names"
-    return found
+    if found := genes_side(_naming(grid, headings.NAMING)[1], grid.headings, list(dict(grid.text)), clues):
+        return found
+    if any(is_time_heading(heading) and describes_samples(heading) for heading in grid.headings):
+        return "columns", "the time column"
+    columns = [heading for heading in grid.headings if plain(heading) not in headings.GENE_ANNOTATION]
+    return (
+        ("rows", "the samples' names") if len(columns) < len(grid.headings) and design_in(columns) else None
+    )
 
 
 def _first_column_names_rows(grid: Grid) -> bool:
@@ -157,12 +148,8 @@ def _has_header(grid: Grid, clues: Clues) -> bool:
         return True
     if len(cells) < len(grid.headings) or any(_is_like(h, names) for h, names in grid.text):
         return False
-    if (
-        all(map(str.isdecimal, cells))
-        and grid.text
-        and np.mean(np.nan_to_num(grid.numbers[:, :50]) % 1 != 0) > 0.8
-        and any(map(int, cells))
-    ):
+    above_fractions = grid.text and np.mean(np.nan_to_num(grid.numbers[:, :50]) % 1 != 0) > 0.8
+    if above_fractions and all(map(str.isdecimal, cells)) and any(map(int, cells)):
         return True
     numbers = parse_numbers(cells, evident_mark(cells) or ".")[0]
     starts = np.count_nonzero(numbers == numbers.min())
@@ -177,10 +164,10 @@ def _is_like(cell: str, names: list[str]) -> bool:
 
 
 def _without_header(grid: Grid, side: Side | None, clues: Clues) -> Grid:
+    doubt = f"{grid.name} seems to have no header: its first row holds {some(grid.headings, 3)}."
     if not grid.text or side == "columns":
         raise InputError(
-            f"{grid.name} seems to have no header: its first row holds {some(grid.headings, 3)}. Add a row"
-            " that names the columns, with `gene` or `sample` above the names."
+            f"{doubt} Add a row that names the columns, with `gene` or `sample` above the names."
         )
     if len(grid.headings) == 1 or grid.text[0][0] == "N_unmapped":
         raise InputError(f"{grid.name} holds one sample. Give --data the folder that has a file for each.")
@@ -189,8 +176,8 @@ def _without_header(grid: Grid, side: Side | None, clues: Clues) -> Grid:
     found = genes_side(names, [], [], clues)
     if side is None and (found is None or found[0] != "rows"):
         raise InputError(
-            f"{grid.name} seems to have no header: its first row holds {some(grid.headings, 3)}. If its rows"
-            f" ({some(names, 3)}) are genes, give --genes rows. Otherwise add a row that names the columns."
+            f"{doubt} If its rows ({some(names, 3)}) are genes, give --genes rows. Otherwise add a row that"
+            " names the columns."
         )
     return grid.with_header_as_data()
 
@@ -216,46 +203,27 @@ def _genes_in_rows(grid: Grid, options: ReadOptions, clues: Clues) -> Measuremen
         grid, words("idref geneid yorf"), headings.EITHER_ID, headings.GENE_ID, headings.SYMBOL
     )
     if options.gene_column is not None:
-        heading = Sheet(name=grid.name, columns=dict(grid.text), size=0).column(
-            options.gene_column, "--gene-column"
-        )
+        heading = grid.gene_column(options.gene_column)
         names = dict(grid.text)[heading]
     beside = {h: cells for h, cells in grid.text if cells is not names}
     if not all(names):
         line = grid.lines[names.index("")]
         complete = [h for h, cells in beside.items() if len(set(cells) - {""}) == len(cells)]
-        advice = (
-            f" To name the genes by {complete[0]!r}, give --gene-column {shlex.quote(complete[0])}."
-            if complete
-            else ""
-        )
+        option = as_options("--gene-column", complete[:1])
+        advice = f" To name the genes by {complete[0]!r}, give {option}." if complete else ""
         raise InputError(f"{grid.name}, line {line}: the row has values, but no gene name.{advice}")
     genes, symbols = other_names(names, {} if options.gene_column and repeated(names) else beside)
     listed = {name for cells in clues.sample_names()[:-1] for name in cells}
     columns = sample_columns(grid, listed, options.value_column)
     samples = [grid.headings[at] for at in columns.chosen]
     values = grid.numbers if len(samples) == len(grid.headings) else grid.numbers[columns.chosen]
-    uses = (
-        {heading: "gene"}
-        | dict.fromkeys(beside, "annotation")
-        | dict.fromkeys(samples, "sample")
-        | columns.uses
-    )
+    uses = {heading: "gene"} | dict.fromkeys(beside, "annotation") | dict.fromkeys(samples, "sample")
+    uses |= columns.uses
     notes = []
     if ignored := [h for h in [*beside, *grid.headings] if h and uses[h] != "sample"]:
         advice = " --value-column chooses another measure." if "another measure" in uses.values() else ""
         notes.append(f"Annotation columns, not samples: {some(ignored, 8)}.{advice}")
-    is_gene = ~sums_up(genes)
-    if not is_gene.all():
-        notes.append(f"Summary rows, not genes: {some(np.array(genes)[~is_gene])}.")
-    for classes in (cells for h, cells in beside.items() if plain(h) in headings.PROBE_CLASS):
-        is_control = np.array([bool(headings.CONTROL_CLASS.match(cell)) for cell in classes])
-        if 0 < is_control.sum() < len(genes):
-            notes.append(f"Control probes, not genes: {some(np.array(genes)[is_control])}.")
-            is_gene &= ~is_control
-    if not is_gene.all():
-        values, genes = values[:, is_gene], np.array(genes, object)[is_gene].tolist()
-    return Measurements(
+    measured = Measurements(
         values=values,
         genes=genes,
         samples=samples,
@@ -265,6 +233,13 @@ def _genes_in_rows(grid: Grid, options: ReadOptions, clues: Clues) -> Measuremen
         notes=notes,
         uses=uses,
     )
+    is_summary, is_control = sums_up(genes), np.zeros(len(genes), bool)
+    for classes in (cells for h, cells in beside.items() if plain(h) in headings.PROBE_CLASS):
+        marked = np.array([bool(headings.CONTROL_CLASS.match(cell)) for cell in classes])
+        is_control |= marked & ~marked.all()
+    measured.leave_out(is_summary, "Summary rows")
+    measured.leave_out(is_control[~is_summary], "Control probes")
+    return measured
 
 
 def _genes_in_columns(grid: Grid) -> Measurements:
@@ -277,14 +252,10 @@ def _genes_in_columns(grid: Grid) -> Measurements:
         ):
             samples = names
             del columns[heading]
-    is_gene = np.ones(len(grid.headings), bool)
-    for at in {0, len(grid.headings) - 1}:
-        is_gene[at] = not _is_time(grid, at)
-        if not is_gene[at]:
-            columns[grid.headings[at]] = grid.numbers[at].copy()
-    numbers = grid.numbers if is_gene.all() else grid.numbers[is_gene]
-    genes = np.array(grid.headings, object)[is_gene].tolist()
-    measured = Measurements(name=grid.name, values=numbers.T, genes=genes, samples=samples, columns=columns)
+    measured = Measurements(
+        values=grid.numbers.T, genes=list(grid.headings), samples=samples, columns=columns
+    )
+    _as_design(measured, [at for at in {0, len(grid.headings) - 1} if _is_time(grid, at)])
     measured.uses = dict.fromkeys(grid.headings, "gene") | {
         h: "sample" for h, cells in grid.text if cells is samples
     }
@@ -306,7 +277,9 @@ def _move_design_out(measured: Measurements) -> None:
             [f"{n:g}" for n in set(measured.values[:, at])], 1
         )
 
-    if design := [at for at in ends if describes_samples(genes[at]) or counts_replicates(at)]:
-        measured.columns |= {genes[at]: measured.values[:, at].copy() for at in design}
-        measured.values = np.delete(measured.values, design, axis=1)
-        measured.genes = np.delete(np.array(genes, object), design).tolist()
+    _as_design(measured, [at for at in ends if describes_samples(genes[at]) or counts_replicates(at)])
+
+
+def _as_design(measured: Measurements, places: list[int]) -> None:
+    measured.columns |= {measured.genes[at]: measured.values[:, at].copy() for at in places}
+    measured.leave_out(np.isin(np.arange(len(measured.genes)), places))

@@ -9,9 +9,10 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from grnkit.core import Floats, InputError, did_you_mean, some
+from grnkit.core import Floats, InputError, some
 from grnkit.io.edges import headings
 from grnkit.io.edges.headings import name_column, said, sign_of
+from grnkit.io.headings import heading_named
 from grnkit.io.tables.numbers import MISSING, is_number
 
 type Purpose = Literal["gold standard", "prior", "edge list"]
@@ -147,11 +148,8 @@ class Columns:
             kinds.append(kinds.pop(0))  # a ranked list may say which of its edges are true
         known = [(at, kind) for kind in kinds for at in self.under(headings.NUMBERS[kind]) if at in numeric]
         if chosen is not None:
-            by_heading = {said(self.header[at]): at for at in numeric}
-            if said(chosen) not in by_heading:
-                choices = did_you_mean(chosen, filter(None, (self.header[at] for at in numeric)))
-                raise InputError(f"{self.name} has no column of numbers headed {chosen!r}.{choices}")
-            at = by_heading[said(chosen)]
+            by_heading = {self.header[at]: at for at in numeric if self.header[at]}
+            at = by_heading[heading_named(chosen, by_heading, f"{self.name} has no column of numbers headed")]
             return at, dict(known[::-1]).get(at, "score"), []
         if known:
             return *known[0], []

@@ -106,9 +106,7 @@ def _parsed(file: Path, options: ReadOptions) -> Grid:
     grid = grid.with_first_as_names() if grid.maybe_names and not grid.text else grid
     if not grid.text:
         raise InputError(f"{file} does not name its genes.")
-    is_gene = ~headings.sums_up(grid.text[0][1])
-    text = [(heading, np.array(cells, object)[is_gene].tolist()) for heading, cells in grid.text]
-    return attrs.evolve(grid, numbers=grid.numbers[:, is_gene], text=text)
+    return grid.keeping(~headings.sums_up(grid.text[0][1]))
 
 
 def _headings_for(row: list[str]) -> list[str]:

@@ -16,12 +16,6 @@ from grnkit.io.readers.reader import Measurements, repeated
 from grnkit.io.tables.grid import Grid
 from grnkit.io.tables.table import TextTable
 
-# Double knockouts are there to be predicted, and their list gives regulators away, so they are never read.
-_FILE = re.compile(
-    r"(?!.*(?:nonoise|proteins|dualknockouts))(?:.*[_-])?"
-    r"(timeseries|trajectories|wildtype|knockouts|null-mutants|knockdowns|heterozygous|multifactorial)"
-    r"\.(?:tsv|txt|csv)(?:\.gz)?"
-)
 _KINDS = {
     "timeseries": "series",
     "trajectories": "series",
@@ -32,6 +26,10 @@ _KINDS = {
     "heterozygous": "knockdown",
     "multifactorial": "multifactorial",
 }
+# Double knockouts are there to be predicted, and their list gives regulators away, so they are never read.
+_FILE = re.compile(
+    rf"(?!.*(?:nonoise|proteins|dualknockouts))(?:.*[_-])?({'|'.join(_KINDS)})\.(?:tsv|txt|csv)(?:\.gz)?"
+)
 
 
 def _word(path: Path) -> str | None:

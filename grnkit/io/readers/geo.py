@@ -21,6 +21,7 @@ from grnkit.io.tables.table import first_bytes
 
 type Facts = dict[tuple[str, int], str]  # of one sample: (key, which time it is given) -> value
 
+_GEO = re.compile(rb'(?m)^"?(!(series|sample|dataset)_|\^(database|series|platform|sample))')
 _FAMILY = re.compile(rb"(\^database.*\s+(!database.*\s+)*)?\^(series|platform|sample)")
 _NO_VALUES = (
     "GEO holds no expression values in this file, as is usual for RNA-seq."
@@ -29,11 +30,7 @@ _NO_VALUES = (
 
 
 def recognises(path: Path) -> bool:
-    return bool(
-        re.search(
-            rb'(?m)^"?(!(series|sample|dataset)_|\^(database|series|platform|sample))', first_bytes(path)
-        )
-    )
+    return bool(_GEO.search(first_bytes(path)))
 
 
 def read(path: Path, options: ReadOptions) -> Measurements:

@@ -17,6 +17,7 @@ from grnkit.io.tables.table import clean
 
 _BLOCK = 1 << 24  # values of a loom file that are dense at a time
 _MOST_COMPRESSION = 2000  # gzip cannot do better than about 1,000 to 1
+_LOGS = {2: "log2", 10: "log10", None: "ln"}  # by the base that scanpy records
 _LARGE = 1 << 28  # bytes
 
 
@@ -87,9 +88,7 @@ def from_anndata(annotated: Any, options: ReadOptions, name: str = "the AnnData"
         samples=[str(cell) for cell in annotated.obs_names.tolist()],
         symbols=symbols,
         columns={str(heading): cells for heading, cells in annotated.obs.items()},
-        quantity=""
-        if logged is None
-        else {2: "log2", 10: "log10", None: "ln"}.get(logged.get("base"), "log"),
+        quantity="" if logged is None else _LOGS.get(logged.get("base"), "log"),
         annotated=True,
         notes=[note],
     )

@@ -3,12 +3,13 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from grnkit.core import Component, InputError, Matrix, Scale
+from grnkit.core import Bools, Component, InputError, Matrix, Scale, some
 from grnkit.io.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -39,6 +40,13 @@ class Measurements:
     free_text: bool = False  # people typed the columns as they liked, so a time may be none
     benchmark: bool = False  # any gene may regulate, and the columns need no explaining
     uses: dict[str, str] = attrs.Factory(dict)  # heading in the file -> what it was taken for
+
+    def leave_out(self, marked: Bools, what: str = "") -> None:
+        """Drop the marked genes, with a note if ``what`` says what they are."""
+        if marked.any():
+            if what:
+                self.notes.append(f"{what}, not genes: {some(compress(self.genes, marked))}.")
+            self.values, self.genes = self.values[:, ~marked], list(compress(self.genes, ~marked))
 
 
 class Reader(Component):

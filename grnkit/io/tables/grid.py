@@ -1,15 +1,16 @@
 """Split a table into its numbers and its columns of text."""
 
+from itertools import compress
 from typing import Literal, Self
 
 import attrs
 import numpy as np
 import pandas as pd
 
-from grnkit.core import Array, Bools, Floats, InputError, Ints, Scale, did_you_mean, some
+from grnkit.core import Array, Bools, Floats, InputError, Ints, Scale, some
 from grnkit.core.matrices import blank, has_infinity
 from grnkit.io import headings
-from grnkit.io.headings import describes_samples, plain
+from grnkit.io.headings import describes_samples, heading_named, plain
 from grnkit.io.limits import BYTES_PER_VALUE, MAX_SAMPLES, memory_bytes
 from grnkit.io.tables.numbers import MISSING, as_cell, decimal_mark, evident_mark, is_number, parse_numbers
 from grnkit.io.tables.table import TextTable, clean
@@ -128,11 +129,12 @@ class Grid:
 
     def column(self, wanted: str) -> int:
         """Return where the column of numbers stands that --value-column names."""
-        for at, heading in enumerate(self.headings):
-            if plain(heading) == plain(wanted):
-                return at
-        hint = did_you_mean(wanted, self.headings)
-        raise InputError(f"--value-column: {self.name} has no column of numbers {wanted!r}.{hint}")
+        refusal = f"--value-column: {self.name} has no column of numbers"
+        return self.headings.index(heading_named(wanted, self.headings, refusal))
+
+    def gene_column(self, wanted: str) -> str:
+        """Return the heading of the column of text that --gene-column names."""
+        return heading_named(wanted, dict(self.text), f"--gene-column: {self.name} has no column")
 
     def with_header_as_data(self) -> Self:
         """Take the first row for values, and number the columns."""
@@ -143,6 +145,15 @@ class Grid:
             numbers=np.column_stack([first, self.numbers]),
             text=[(f"column {at + 1}", [heading, *cells]) for at, (heading, cells) in enumerate(self.text)],
             lines=np.r_[self.lines[0] - 1, self.lines],
+        )
+
+    def keeping(self, rows: Bools) -> Self:
+        return attrs.evolve(
+            self,
+            numbers=self.numbers[:, rows],
+            text=[(heading, list(compress(cells, rows))) for heading, cells in self.text],
+            lines=self.lines[rows],
+            maybe_names=self.maybe_names and list(compress(self.maybe_names, rows)),
         )
 
     def with_first_as_names(self) -> Self:
