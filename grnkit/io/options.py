@@ -10,9 +10,6 @@ from typing import Any, Literal, get_args, get_origin
 
 import attrs
 
-from grnkit.core import InputError, did_you_mean
-from grnkit.core.recipes.building import field_types
-
 _MOST_BINS = 1_000_000
 
 
@@ -37,7 +34,7 @@ def _lower(value: Any) -> Any:
 
 
 def choices_of(field: attrs.Attribute[Any]) -> tuple[str, ...]:
-    kinds = get_args(field_types(ReadOptions)[field.name])
+    kinds = get_args(field.type)
     return next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
 
 
@@ -52,12 +49,16 @@ def as_options(flag: str, values: Iterable[str], joint: str = " ") -> str:
 
 def _one_of_type(_: object, field: attrs.Attribute[Any], value: Any) -> None:
     if value is not None and value not in choices_of(field):
+        from grnkit.core import InputError, did_you_mean  # `--help` needs this module, but not NumPy
+
         hint = did_you_mean(str(value), choices_of(field))
         raise InputError(f"{flag_of(field)} cannot be {value!r}.{hint}")
 
 
 def _enough_bins(_: object, __: object, value: int | None) -> None:
     if value is not None and not 2 <= value <= _MOST_BINS:
+        from grnkit.core import InputError
+
         raise InputError(f"--bins must be from 2 to {_MOST_BINS:,}, but got {value}.")
 
 

@@ -87,10 +87,10 @@ def _could_be_factor(sheet: Sheet, heading: str, roles: Roles, state: list[str])
 
 
 def _is_factor(sheet: Sheet, heading: str, roles: Roles, state: list[str]) -> bool:
-    if _has_controls(sheet, heading):
-        return True
     if heading == roles.cell_type and not plain(heading).startswith("cluster"):
         return False  # `leiden` labels cells, which may change type along one course
+    if _has_controls(sheet, heading):
+        return True
     labelled = [roles.batch] if roles.batch else []
     # Replicate numbers that recur vouch for the samples. Ids that never do, such as a mouse's, cannot.
     if roles.replicate and any(sheet.splits(column, [roles.replicate]) for column in state):
