@@ -32,10 +32,7 @@ class Scaled(NamedTuple):
     centre: Floats
     spread: Floats
     full_range: Floats  # from absent to the greatest level, on the scale of the response
-
-    @property
-    def rows(self) -> Ints:
-        return np.count_nonzero(self.precision, axis=1)
+    rows: Ints  # how many have a precision above 0
 
 
 @attrs.frozen(kw_only=True, eq=False, slots=False)
@@ -171,7 +168,8 @@ class Design:
         spread = values.std(axis=1, dtype=float, where=measured) + 1e-6
         response = np.ascontiguousarray((values - centre[:, None]) / spread[:, None], np.float32)
         full_range = ((1 + offset) ** power - offset**power) / spread
-        return Scaled(response, np.ascontiguousarray(self.precision * usable), centre, spread, full_range)
+        precision = np.ascontiguousarray(self.precision * usable)
+        return Scaled(response, precision, centre, spread, full_range, np.count_nonzero(precision, axis=1))
 
     def whitened(self, scaled: Scaled, chosen: Ints, constants: Floats | None = None) -> tuple[Array, Floats]:
         """Return genes x rows x [chosen columns, response] with white errors, and each log determinant.

@@ -47,7 +47,7 @@ def screen(design: Design, pool: Pool) -> Array | None:
     if pool.size == len(pool.columns):
         return None
     nothing, response = np.zeros(1), np.zeros((1, len(design.activity)), np.float32)
-    no_gene = Scaled(response, design.precision[None].copy(), nothing, nothing, nothing)
+    no_gene = Scaled(response, design.precision[None].copy(), nothing, nothing, nothing, np.zeros(1, np.intp))
     table = design.whitened(no_gene, np.r_[0, pool.columns.T[::2].ravel()][None])[0][0]
     intercept, columns = unit_rows(table[:, 0]), table[:, 1:-1]
     columns = columns - np.outer(intercept, intercept @ columns)

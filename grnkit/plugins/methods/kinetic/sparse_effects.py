@@ -12,6 +12,7 @@ from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior, Hubs, Perturba
 from grnkit.plugins.methods.kinetic.fitted import FittedEffects
 from grnkit.plugins.methods.kinetic.integrated_ode import IntegratedOde
 from grnkit.plugins.methods.kinetic.observations import Observations
+from grnkit.plugins.methods.kinetic.rounds import Round
 from grnkit.plugins.methods.kinetic.sampling import LEARNING_STEPS, Sampling, mean_over
 from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
 from grnkit.plugins.methods.kinetic.support import support
@@ -19,6 +20,7 @@ from grnkit.plugins.methods.kinetic.tempering import discount
 
 _PILOT_TARGETS = 150  # of more than twice as many, these are sampled first
 _PILOT_TESTED = 2  # further rounds of the pilot, whose edges are tested
+_MOST_RANKED_BY_LAG = 1000  # targets; in a whole genome, co-expression ranks better than an unproven lag
 _SMALL, _FEWEST_ROUNDS = 150_000, 6  # candidate edges up to which all rounds are run; rounds in any case
 _MOST_STARTS, _TARGETS_IN_ALL_STARTS = 12, 250
 _MOST_FOR_CELLS = 0.9  # trust, since the mean of many cells follows the kinetics of none exactly
@@ -37,7 +39,7 @@ class SparseEffects(Method):
     Per target it reports `decay`, per unit of the data's time, the share of variance `explained`, and the
     `trust`, from 0 to 1, that its edges deserve: how much of their evidence is left when the target's most
     correlated genes compete with them. The probabilities hold only as far as that trust; `blend` applies it.
-    Of over 300 targets, 150 are sampled first, and if they earn no trust, all get a single round.
+    Of over 300 targets, 150 are sampled first, and if they earn no trust, all may get a single round.
     The fitted model can predict knockouts.
     """
 
@@ -107,14 +109,14 @@ class SparseEffects(Method):
         learning = min(self.rounds // 2, len(LEARNING_STEPS))
         burn_in = min(rounds // 2, learning + 1)
         if targets <= 2 * _PILOT_TARGETS:
-            return _sampled(sampling, run, "Sampling regulators", learning, burn_in, rounds)
+            return _ranking_by_lag(_sampled(sampling, run, Round.label, learning, burn_in, rounds))
 
         some = tuple(data.targets[at] for at in spread_out(targets, _PILOT_TARGETS))
         pilot = sampling.restarted(attrs.evolve(data, targets=some))
         trust = _sampled(pilot, run, "Fitting a pilot", learning, learning, learning + _PILOT_TESTED).trust
         sampling = pilot.restarted(data)
-        if trust.max() >= ENOUGH_TO_RANK:
-            return _sampled(sampling, run, "Sampling regulators", 0, burn_in, rounds)
+        if trust.max() >= ENOUGH_TO_RANK or (pilot.design.shows_lag and targets <= _MOST_RANKED_BY_LAG):
+            return _ranking_by_lag(_sampled(sampling, run, Round.label, 0, burn_in, rounds))
         sampling.advance(run)
         return _Fit(sampling.design, sampling.history, np.zeros(targets))
 
@@ -134,6 +136,13 @@ def _sampled(sampling: Sampling, run: Run, label: str, learning: int, burn_in: i
         for _ in range(rounds - learning):
             sampling.advance(steps)
         return _Fit(sampling.design, sampling.history[burn_in:], sampling.trust(steps, rounds - burn_in))
+
+
+def _ranking_by_lag(fit: _Fit) -> _Fit:
+    """Short courses prove little, but a lag in them still ranks edges better than co-expression does."""
+    if not fit.design.shows_lag or fit.trust.max() >= ENOUGH_TO_RANK:
+        return fit
+    return fit._replace(trust=np.full_like(fit.trust, ENOUGH_TO_RANK))
 
 
 def _starts(observations: Observations) -> int:

@@ -130,3 +130,10 @@ def test_noise_free_data_gives_no_confident_edges(shared):
     data = grnkit.read(shared / "simulators" / "syntren")
     fewer = attrs.evolve(data.take(np.arange(200)), targets=data.targets[::3])
     assert infer(fewer).selected.sum() < 10
+
+
+def test_short_courses_are_ranked_by_their_lags_but_not_selected():
+    short = grnkit.simulate(genes=60, series=3, points=10, knockouts=0, knockdowns=0, controls=0)
+    network = infer(short.data, rounds=24)
+    assert grnkit.evaluate(network, short.gold)["average_precision"] > 0.15  # co-expression gives under .09
+    assert not network.selected.any()
