@@ -269,3 +269,12 @@ def test_cell_types_among_a_few_replicates_are_pointed_out(with_samples):
     rows = [(f"s{at}", *row) for at, row in enumerate(product("TB", [0, 1, 2]))]
     data = with_samples([row[0] for row in rows], "sample,bulk_labels,time\n" + lines(rows))
     assert any("give --condition-column bulk_labels" in note for note in data.notes)
+
+
+@pytest.mark.parametrize(
+    ("header", "directed"),
+    [("gene1,gene2,correlation", False), ("TF,target,correlation", True), ("Gene1,Gene2,EdgeWeight", True)],
+)
+def test_a_prior_of_correlated_pairs_has_no_direction(with_samples, saved, header, directed):
+    data = with_samples("0h 1h 2h", prior=saved(f"{header}\nA,B,0.9\nA,C,-0.8\n"))
+    assert data.priors[0].directed == directed

@@ -213,9 +213,11 @@ def _marked_times(stems: Sequence[str]) -> list[Split | None] | None:
     """
     found = [[match for pattern in _MARKED for match in pattern.finditer(stem)] for stem in stems]
     firsts = [next(iter(matches), None) for matches in found]
-    lasts = [max(matches, key=lambda match: match.end(), default=None) for matches in found]
+    lasts = [max(matches, key=re.Match.end, default=None) for matches in found]
     first = _times_at(firsts, stems)
-    last = _times_at(lasts, stems) if lasts != firsts else None
+    if lasts == firsts:
+        return first
+    last = _times_at(lasts, stems)
     early, late = ({split[0][0] for split in splits or () if split} for splits in (first, last))
     # After a time, T1 and T2 may be replicates, and D7 a donor or a well.
     by_letter = any(match and match[0][:2].rstrip("0123456789").lower() in ("d", "h", "t") for match in lasts)

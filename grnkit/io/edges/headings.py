@@ -39,6 +39,7 @@ ACTIVATES = "(is|consensus)?(stimulation|activation|activating|activator)"
 REPRESSES = "(is|consensus)?(inhibition|repression|repressing|repressor)"
 GRADE = ".*(confidence|level|grade|evidence|tier).*"
 BACKWARD = re.compile(r"<-+|(is.)?(regulated|controlled|activated|repressed|inhibited).by|(is.)?target.of")
+SYMMETRIC = "cor(r|relation)?|pearson|spearman|rho|r|pcc|mi|mutualinformation"  # measures with no direction
 DIRECTED = "(is)?directed"
 # Columns that say nothing of an edge's strength, though they may hold numbers.
 HARMLESS = (

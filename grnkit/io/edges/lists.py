@@ -76,7 +76,9 @@ def read_list(table: TextTable, purpose: Purpose, is_gene: IsGene, score_column:
     if own:
         return _with_own_columns(listed, columns, table)
     undirected = _undirected(columns)
-    if undirected.all():
+    # Nothing makes Gene1 the regulator of Gene2 if all that links them is a correlation.
+    is_pair = said(columns.header[ends.regulator[0]]).endswith("1")
+    if undirected.all() or (purpose == "prior" and is_pair and at in columns.under(headings.SYMMETRIC)):
         listed = attrs.evolve(listed, directed=False)
     elif undirected.any() and listed.directed:
         note = f"{table.name}: {undirected.sum():,} undirected links count both ways."
