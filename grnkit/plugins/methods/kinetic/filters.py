@@ -91,31 +91,6 @@ def _kalman_gains(precision: Floats, gaps: Floats, constants: Floats, gains: Arr
     return log_determinant - np.log(product)
 
 
-@inlined
-def _integrate(values: Array, before: Array, level: Array, linear: Array, gain: Array) -> None:
-    """Replace production rates by the levels that they lead to. ``linear`` marks interpolated columns."""
-    kept, older, newer = gain[1], gain[5], gain[6]
-    for c in range(len(values)):
-        now = values[c]
-        level[c] = kept * level[c] + older * (now + linear[c] * (before[c] - now)) + newer * now
-        before[c] = now
-        values[c] = level[c]
-
-
-@inlined
-def _innovate(values: Array, means: Array, gain: Array) -> None:
-    """Replace each value by its scaled surprise, and update that column's four states."""
-    a, b, p, q, r = gain[0], gain[1], gain[2], gain[3], gain[4]
-    kd, ks, kt, kv, scale = gain[7], gain[8], gain[9], gain[10], gain[11]
-    for c in range(len(values)):
-        drift, start = a * means[0, c], b * means[1, c]
-        trend, slope = p * means[2, c] + q * means[3, c], r * means[3, c] - q * means[2, c]
-        surprise = values[c] - drift - start - trend
-        means[0, c], means[1, c] = drift + kd * surprise, start + ks * surprise
-        means[2, c], means[3, c] = trend + kt * surprise, slope + kv * surprise
-        values[c] = scale * surprise
-
-
 @fastmath_kernel
 def whiten(
     columns: Array,
@@ -144,22 +119,36 @@ def whiten(
         for c in range(width):
             place[c], present[c] = max(chosen[k, c], 0), chosen[k, c] >= 0
             linear[c] = chosen[k, c] < interpolated
+        # Rows are indexed in place: a view of each would cost more than a narrow table's arithmetic.
+        table = tables[k]
         for row in range(len(gaps)):
-            values, production, gain = tables[k, row], columns[row], gains[row]
             for c in range(width):
-                values[c] = production[place[c]] * present[c]
-            values[width] = responses[k, row]
+                table[row, c] = columns[row, place[c]] * present[c]
+            table[row, width] = responses[k, row]
+            scale = gains[row, 11]
             if gaps[row] < 0:
-                scale = gain[11]
-                for c in range(len(values)):
-                    values[c] *= scale
+                for c in range(width + 1):
+                    table[row, c] *= scale
                 continue
+            a, b, p, q, r = gains[row, 0], gains[row, 1], gains[row, 2], gains[row, 3], gains[row, 4]
             if gaps[row] == 0:
-                for c in range(len(values)):
-                    before[c] = level[c] = values[c]
+                for c in range(width + 1):
+                    before[c] = level[c] = table[row, c]
                     means[0, c] = means[1, c] = means[2, c] = means[3, c] = 0
-            else:
-                _integrate(values, before, level, linear, gain)
-                values[width] = responses[k, row]
-            _innovate(values, means, gain)
+            else:  # production rates become the levels that they lead to
+                older, newer = gains[row, 5], gains[row, 6]
+                for c in range(width):
+                    now = table[row, c]
+                    level[c] = b * level[c] + older * (now + linear[c] * (before[c] - now)) + newer * now
+                    before[c] = now
+                    table[row, c] = level[c]
+            # Each value becomes its scaled surprise, which updates that column's four states.
+            kd, ks, kt, kv = gains[row, 7], gains[row, 8], gains[row, 9], gains[row, 10]
+            for c in range(width + 1):
+                drift, start = a * means[0, c], b * means[1, c]
+                trend, slope = p * means[2, c] + q * means[3, c], r * means[3, c] - q * means[2, c]
+                surprise = table[row, c] - drift - start - trend
+                means[0, c], means[1, c] = drift + kd * surprise, start + ks * surprise
+                means[2, c], means[3, c] = trend + kt * surprise, slope + kv * surprise
+                table[row, c] = scale * surprise
     return tables, log_determinants
