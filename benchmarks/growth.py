@@ -55,12 +55,11 @@ if __name__ == "__main__":
     print("| --- " * 6 + "|")
     with TemporaryDirectory() as name:
         scratch = Path(name)
-        cost(courses(scratch / "warm-up", 0, genes=40), scratch)
         for dimension in arguments.dimensions:
             size, make = DIMENSIONS[dimension]
-            small, large = (
-                cost(make(scratch / f"{dimension}{n}", arguments.seed, n), scratch) for n in (size, 10 * size)
-            )
+            few, many = (make(scratch / f"{dimension}{n}", arguments.seed, n) for n in (size, 10 * size))
+            cost(few, scratch)  # so that its kernels are compiled
+            small, large = cost(few, scratch), cost(many, scratch)
             print(
                 f"| {dimension} | {size:,}, {10 * size:,}"
                 f" | {small.cpu:.1f}, {large.cpu:.1f} | {large.cpu / small.cpu:.1f}x"
