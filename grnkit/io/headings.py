@@ -156,6 +156,8 @@ HARMLESS = re.compile(
 )
 # Those of them that make a condition all the same, if their levels recur as a factor's do.
 MAY_BE_FACTOR = re.compile(r"age|prep|description|library(prep.*|type|selection|source|strategy)")
+# And those that may do so if every time and condition has their levels in equal numbers.
+MAY_BE_CROSSED = words("sex gender library")
 CONTROL = words("control ctrl ctl untreated unstimulated uninfected mock none vehicle dmso baseline") | {""}
 UNPERTURBED = CONTROL | words(
     "wt wildtype no false 0 na nan scrambled scramble nontargeting ntc off absent intact"
@@ -164,6 +166,7 @@ UNPERTURBED = CONTROL | words(
 # Times.
 
 TIME_WORDS = ("timepoints", "timepoint", "times", "time", "tp", "t")
+OTHER_PSEUDOTIMES = words("latenttime dpt ptime")  # of scVelo, scanpy and others
 TIME_UNIT = words("unit units timeunit timeunits")
 DAY = re.compile(r"(sampl(e|ing)|collection|harvest)?(date|days?)")
 START = words("baseline pre before pretreatment")  # time 0, in a column of later times

@@ -54,6 +54,7 @@ def ranked(path):
         ("time", "0 5' 1h", [0, 5, 60]),
         ("hrs_post_infection", "2 6 12", [2, 6, 12]),
         ("Treatment duration (min)", "5 15 60", [5, 15, 60]),
+        ("time", "0h 1/2h ¾h 1½h", [0, 0.5, 0.75, 1.5]),
         ("DAP", "3 6 12", [3, 6, 12]),
     ],
 )
@@ -278,3 +279,46 @@ def test_cell_types_among_a_few_replicates_are_pointed_out(with_samples):
 def test_a_prior_of_correlated_pairs_has_no_direction(with_samples, saved, header, directed):
     data = with_samples("0h 1h 2h", prior=saved(f"{header}\nA,B,0.9\nA,C,-0.8\n"))
     assert data.priors[0].directed == directed
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        ("0h 1/4h 1/2h 1h 2h", [0, 0.25, 0.5, 1, 2]),
+        ("wt_0h wt_1_2h wt_1h wt_2h", [0, 0.5, 1, 2]),
+        ("0h ½h 1h 1½h", [0, 0.5, 1, 1.5]),
+        ("a_1_0h a_1_2h a_1_4h a_2_0h a_2_2h a_2_4h", [0, 2, 4, 0, 2, 4]),
+    ],
+)
+def test_a_fraction_of_an_hour_is_told_from_a_replicate(with_samples, names, expected):
+    assert times_of(with_samples(names).samples, names.split()) == expected
+
+
+@pytest.mark.parametrize(
+    ("heading", "levels", "conditions"),
+    [("sex", "M F", 2), ("library", "RNA Ribo", 2), ("library", "lib1 lib2", 1)],
+)
+def test_a_crossed_sex_or_library_parts_the_courses(with_sheet, heading, levels, conditions):
+    samples, _ = with_sheet(f"{heading},time,replicate", product(levels.split(), (0, 1, 2), (1, 2)))
+    assert len(set(samples.condition)) == conditions
+
+
+def test_animals_of_either_sex_stay_replicates(with_sheet):
+    rows = [(time, sex) for time, sexes in enumerate(["MMF", "FFM", "MFM"]) for sex in sexes]
+    assert len(set(with_sheet("time,sex", rows)[0].condition)) == 1
+
+
+@pytest.mark.parametrize("heading", ["Ct {}", "{}_Cq", "{} (Ct)", "Ct({})"])
+def test_cycle_thresholds_beside_the_genes_names_are_negated(saved, heading):
+    rows = [("time", *map(heading.format, GENES[:2])), (0, 21.5, 30.1), (1, 22.5, 28.7), (2, 24.1, 27.2)]
+    data = grnkit.read(saved(lines(rows)))
+    assert data.genes == tuple(GENES[:2])
+    assert data.values[0] == pytest.approx([-21.5, -30.1])
+
+
+def test_latent_time_orders_cells_unless_there_is_a_pseudotime(with_sheet):
+    order = np.linspace(0, 1, 90)
+    samples, names = with_sheet("latent_time", order[:, None])
+    assert np.corrcoef(times_of(samples, names), order)[0, 1] > 0.9
+    samples, names = with_sheet("latent_time,velocity_pseudotime", np.c_[order, 1 - order])
+    assert np.corrcoef(times_of(samples, names), order)[0, 1] < -0.9

@@ -12,7 +12,7 @@ from grnkit.core import some
 from grnkit.io.design.roles import Roles
 from grnkit.io.design.sample_names import are_ordinals, short_name, split_replicate
 from grnkit.io.design.sheet import Sheet
-from grnkit.io.headings import CLUSTER, CONTROL, UNPERTURBED, is_harmless, plain, tokens
+from grnkit.io.headings import CLUSTER, CONTROL, MAY_BE_CROSSED, UNPERTURBED, is_harmless, plain, tokens
 from grnkit.io.options import as_options
 
 MOST_REPLICATES = 12  # with more steady states to a condition, they are a population: patients, cells
@@ -58,10 +58,24 @@ def with_unnamed_conditions(
 def _unaccounted(sheet: Sheet, roles: Roles, candidates: Sequence[str]) -> list[str]:
     """Return the columns that could be factors. Cell types could, unless there are many cells."""
     used = roles.by_heading()
-    unknown = [heading for heading in candidates if heading not in used and not is_harmless(heading)]
+    unused = [heading for heading in candidates if heading not in used]
+    unknown = [
+        heading for heading in unused if not is_harmless(heading) or _is_crossed(sheet, heading, roles)
+    ]
     if roles.time and not roles.series and not _are_populations(sheet, [*roles.conditions, *roles.timing]):
         unknown += [heading for heading, role in used.items() if role == "cell type"]
     return sorted(unknown, key=plain)
+
+
+def _is_crossed(sheet: Sheet, heading: str, roles: Roles) -> bool:
+    """Whether males and females, or RNA and ribosome libraries, were each measured in full and by design."""
+    if plain(heading) not in MAY_BE_CROSSED or not (roles.time or roles.replicate):
+        return False
+    levels, state = set(sheet.labels(heading)), [*roles.conditions, *roles.timing]
+    sizes = Counter(sheet.groups([heading, *state]))
+    is_complete = len(sizes) == len(levels) * len(set(sheet.groups(state)))
+    are_numbered = any(re.search(r"\d", level) for level in levels)  # lib1 and lib2 are replicates
+    return is_complete and len(set(sizes.values())) == 1 and not are_numbered
 
 
 def _treatment(sheet: Sheet, roles: Roles, unknown: list[str]) -> list[str]:

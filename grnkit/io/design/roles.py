@@ -188,7 +188,8 @@ def _holds_times(sheet: Sheet, heading: str) -> bool:
 
 def _pseudotime_columns(sheet: Sheet, notes: list[str]) -> list[str]:
     """Columns are branches, unless they are named for different methods and one covers nearly all cells."""
-    found = sorted(filter(is_pseudotime_heading, sheet.columns), key=lambda h: natural_key(h.lower()))
+    found = list(filter(is_pseudotime_heading, sheet.columns)) or sheet.find(headings.OTHER_PSEUDOTIMES)
+    found.sort(key=lambda heading: natural_key(heading.lower()))
     if len({re.sub(r"\d+|(?<=[\W_])\w$", "", heading) for heading in found}) < 2:
         return found
     times = pd.DataFrame({heading: pseudotimes_in(sheet, heading) for heading in found})

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import attrs
 
-from grnkit.io.design.times import NUMBER, PREFIX, SUFFIX, Time, to_float
+from grnkit.io.design.times import NUMBER, PREFIX, SUFFIX, Time, to_float, with_decimal_fractions
 from grnkit.io.headings import CONTROL, UNITS, plain, words
 
 _FILE_NAME = re.compile(
@@ -43,6 +43,7 @@ _UNIT_NEXT = rf"(?=[ _]?(?:{SUFFIX})(?![a-z]))"
 _BROKEN_DECIMAL = re.compile(
     rf"(^|[^\d.])(\d\d?)([_ -])(2?5(?![a-z\d])(?![_ -]2?5{_UNIT_NEXT})|\d\d?{_UNIT_NEXT})", re.IGNORECASE
 )
+_NUMBER_BEFORE_TIME = re.compile(rf"(?<![^\s_-])(\d+)[/_](\d+){_UNIT_NEXT}", re.IGNORECASE)
 _NO_POINT = re.compile(rf"(?<![\d.])0(2?5)(?=[ _]?({SUFFIX})(?![a-z])|(?<=t05)(?!\d))", re.IGNORECASE)
 _FRACTIONS = ("5", "25", "50", "75")
 _BARE = re.compile(rf"(?<![^\s_-]){_SIGN}\d+(?:[.,]\d+)?(?![^\s_-])")
@@ -82,7 +83,7 @@ def design_in(names: Sequence[str]) -> NamedDesign | None:
     stems, replicates = zip(*(split_replicate(short_name(name)) for name in names), strict=True)
     if not any(replicates):
         stems, replicates = _dotted_replicates(stems)
-    stems = _with_days_as_hours(_with_decimal_points(_respelled(stems)))
+    stems = _with_days_as_hours(_with_decimal_points(_with_fractions(_respelled(stems))))
     splits, certain = _marked_times(stems), True
     if splits is None:
         splits, certain = _number_names(stems), False
@@ -131,6 +132,16 @@ def _respelled(stems: tuple[str, ...]) -> tuple[str, ...]:
     for pattern, usual in _SPELLINGS:
         stems = tuple(pattern.sub(usual, stem) for stem in stems)
     return stems
+
+
+def _with_fractions(stems: tuple[str, ...]) -> tuple[str, ...]:
+    """1/2h and 1_2h are half an hour beside a plain 1h. Beside 2_2h or 1_8h, the 1 is a replicate."""
+    found = [_NUMBER_BEFORE_TIME.search(stem) for stem in stems]
+    are_proper = {f"{match[1]}/{match[2]}" for match in found if match} <= {"1/4", "1/2", "3/4"}
+    plain_times = (stem for stem, match in zip(stems, found, strict=True) if not match)
+    if not are_proper or not any(re.search(rf"[1-9]\d*{_UNIT_NEXT}", s, re.IGNORECASE) for s in plain_times):
+        return stems
+    return tuple(with_decimal_fractions(_NUMBER_BEFORE_TIME.sub(r"\1/\2", stem)) for stem in stems)
 
 
 def _with_days_as_hours(stems: tuple[str, ...]) -> tuple[str, ...]:

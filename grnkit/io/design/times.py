@@ -1,6 +1,7 @@
 """Times as they are written: 30, 0.5h, ZT4, day 2, 1h30min, 01:30."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -25,6 +26,10 @@ _CLOCK = re.compile(
     r"(\d+)(?:(?::|h(?=\d\d$))([0-5]\d)(?::([0-5]\d))?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?| ?h$)?"
 )
 _DIGITAL_CLOCK = re.compile(r"[0-2]\d\.?[0-5]\d")
+_FRACTION = re.compile(
+    rf"(?<![\d./])(?:(\d+)[ _]?)?([¼½¾])|(?<![\d./])(?:(\d+) )?(1/[24]|3/4)(?=[ _]?(?:{SUFFIX})(?![a-z]))",
+    re.IGNORECASE,
+)
 _MOST_MONTHS = 36  # that anyone writes as 36m
 
 
@@ -32,9 +37,19 @@ def to_float(number: str) -> float:
     return float(number.replace(",", ".").replace("p", "."))
 
 
+def with_decimal_fractions(text: str) -> str:
+    """Write 1 1/2 h and 1½h as 1.5."""
+
+    def decimal(found: re.Match[str]) -> str:
+        part = unicodedata.numeric(found[2]) if found[2] else int(found[4][0]) / int(found[4][2])
+        return str(int(found[1] or found[3] or 0) + part)
+
+    return _FRACTION.sub(decimal, text)
+
+
 def parse_time(cell: str) -> Time | None:
     """Return a cell's time, NaN for a steady state, or None if it is no time."""
-    text = cell.lower().replace("\u2212", "-")
+    text = with_decimal_fractions(cell.lower().replace("\u2212", "-"))
     if cell in MISSING or plain(text) in _STEADY:
         return np.nan, ""
     text = re.sub(r"(?<=\d)['\u2032]$", "min", text)

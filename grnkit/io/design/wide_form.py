@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections import Counter
+from itertools import takewhile
 
 import attrs
 import numpy as np
@@ -14,11 +15,20 @@ from grnkit.io.design.orientation import Clues, genes_side
 from grnkit.io.design.sample_columns import on_odd_columns, sample_columns
 from grnkit.io.design.sample_names import are_serial_numbers, design_in
 from grnkit.io.design.sheet import excluded
-from grnkit.io.headings import describes_samples, is_time_heading, plain, sums_up, words
+from grnkit.io.headings import QUANTITIES, describes_samples, is_time_heading, plain, sums_up, words
 from grnkit.io.options import ReadOptions, as_options
 from grnkit.io.readers.reader import Measurements, other_names, repeated
 from grnkit.io.tables.grid import Grid, Side
 from grnkit.io.tables.numbers import MISSING, evident_mark, is_number, parse_numbers
+
+_MEASURE = "|".join(word for kind in ("counts", "per million", "cycles", "log") for word in QUANTITIES[kind])
+_MEASURE_BESIDE_GENE = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?P<measure>{_MEASURE})[ _.:(\[]+(?P<gene>[^\W\d].*?)[)\]]?",
+        rf"(?P<gene>.+?)[ _.:(\[]+(?P<measure>{_MEASURE})[)\]]?",
+    )
+]
 
 
 def from_grid(grid: Grid, options: ReadOptions, clues: Clues) -> Measurements:
@@ -64,6 +74,8 @@ def _from_wide_form(grid: Grid, options: ReadOptions, clues: Clues) -> Measureme
         )
     measured = _genes_in_rows(grid, options, clues) if side == "rows" else _genes_in_columns(grid)
     _move_design_out(measured)
+    if side == "columns":
+        _move_measure_out(measured)
     if side == "columns" and options.genes is None:
         _require_not_long(measured, grid)
     if side == "rows" and clues.sheet is None and grid.usual_side != "columns":
@@ -278,6 +290,15 @@ def _move_design_out(measured: Measurements) -> None:
         )
 
     _as_design(measured, [at for at in ends if describes_samples(genes[at]) or counts_replicates(at)])
+
+
+def _move_measure_out(measured: Measurements) -> None:
+    """Under the headings `Ct Actb` and `Ct Gapdh`, the genes are Actb and Gapdh, and the values are Ct."""
+    for pattern in _MEASURE_BESIDE_GENE:
+        found = list(takewhile(bool, map(pattern.fullmatch, measured.genes)))
+        measures = {match["measure"] for match in found if match}
+        if len(found) == len(measured.genes) > 1 and len(measures) == 1:
+            measured.genes, measured.quantity = [match["gene"] for match in found if match], measures.pop()
 
 
 def _as_design(measured: Measurements, places: list[int]) -> None:
