@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 
 from grnkit.core import NOT_IN_KEY, Array, Arrays, Block, Dataset, Floats, Run, Task
+from grnkit.core.matrices import unit_rows
 from grnkit.plugins.methods.kinetic.beliefs import Beliefs
 from grnkit.plugins.methods.kinetic.chains import (
     Chains,
@@ -18,7 +19,6 @@ from grnkit.plugins.methods.kinetic.chains import (
 from grnkit.plugins.methods.kinetic.design import Design, Scaled
 from grnkit.plugins.methods.kinetic.tempering import bulk_share
 from grnkit.plugins.methods.odds import even_rate
-from grnkit.plugins.methods.profiles import unit_rows
 
 _RIVALS = 40
 _RIDGES = np.logspace(-2.5, 1.5, 4)  # of the closest rival; the evidence is averaged over them

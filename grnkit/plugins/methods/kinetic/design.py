@@ -20,6 +20,7 @@ _PULSE_ENDS = (0.12, 0.25, 0.5, 0.75, 1.0)  # of a hidden stimulus, as a share o
 # Up to this many courses each have a hidden stimulus. A target has slots for only a few of them, and their
 # cost grows with the square of their number.
 MOST_PULSES = 64
+CACHED_VALUES = 250_000  # that fit in the processor's cache with room to spare
 _INTERCEPT_RIDGE = 1e-4
 _SHORTEST_LAG = 0.4  # in time steps, that can be seen
 
@@ -135,7 +136,9 @@ class Design:
     def columns(self) -> Array:
         curves = self.hill(self.proteins)
         curves -= curves.mean(axis=0)
-        return np.hstack([np.ones((len(curves), 1)), curves, *self.outside], dtype=np.float32)
+        columns = np.hstack([np.ones((len(curves), 1)), curves, *self.outside], dtype=np.float32)
+        # A target reads a few whole columns. Beyond the cache, that is quick only if each lies in one piece.
+        return columns if columns.size <= 2 * CACHED_VALUES else np.asfortranarray(columns)
 
     def steady_columns(self, proteins: Array) -> Array:
         """Return the columns before the outside influences, for steady states with these regulators."""

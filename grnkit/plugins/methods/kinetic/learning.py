@@ -9,7 +9,7 @@ from grnkit.plugins.methods.kinetic.design import Design, Scaled
 from grnkit.plugins.methods.kinetic.kinetics import RANGES, Kinetics
 
 # Enough to fix a handful of constants: as many targets as give this many values, within these bounds.
-_VALUES, _TARGETS = 25_000, (15, 60)
+_VALUES, _TARGETS = 15_000, (15, 60)
 _PRIOR_SPREAD = 1.5  # of each constant's logarithm about its first guess, for data that says little
 _LEAST_GAIN = 0.5  # in log evidence, for which a constant is moved
 # Means of many cells are so smooth that an unbounded trend would explain them all, and leave no edge.

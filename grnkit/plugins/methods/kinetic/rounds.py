@@ -6,10 +6,10 @@ import numpy as np
 from grnkit.core import NOT_IN_KEY, Array, Arrays, Block, Dataset, Floats, Run, Task, require_finite
 from grnkit.plugins.methods.kinetic.beliefs import Beliefs
 from grnkit.plugins.methods.kinetic.chains import Chains, log_evidence
-from grnkit.plugins.methods.kinetic.design import Design, Scaled
+from grnkit.plugins.methods.kinetic.design import CACHED_VALUES, Design, Scaled
 from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior
 from grnkit.plugins.methods.kinetic.shortlist import Pool, pools, screen, shortlist
-from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
+from grnkit.plugins.methods.kinetic.single_effects import Draw, SingleEffects
 from grnkit.plugins.methods.kinetic.tempering import bulk_share
 from grnkit.plugins.methods.odds import even_rate, prior_log_odds
 
@@ -73,11 +73,17 @@ class Round(Task):
         log_odds -= np.log(np.bincount(source))[source]
         factors = self._own_factors(chains, scaled) if self.refit else self.own_factors[indices]
         constants = factors * self.kinetics
-        tables, _ = design.whitened(scaled, columns, constants)
         slots = self.chains.slots[indices]
         places = np.where(slots < 0, slots, (columns[:, None, :] == slots[:, :, None]).argmax(axis=2))
         ridges = design.ridges(scaled, chains.noise, 2)
-        draw = self.regressor.draw(tables, source, log_odds, ridges, places, rows, random)
+        # A few tables at a time, so that they are still in the cache when they are sampled.
+        draws, at_once = [], max(CACHED_VALUES // (len(design.activity) * columns.shape[1]), 1)
+        for at in (slice(first, first + at_once) for first in range(0, len(indices), at_once)):
+            tables, _ = design.whitened(Scaled(*(field[at] for field in scaled)), columns[at], constants[at])
+            draws.append(
+                self.regressor.draw(tables, source, log_odds[at], ridges[at], places[at], rows[at], random)
+            )
+        draw = Draw(*map(np.concatenate, zip(*draws, strict=True)))
         return {
             "slots": np.where(draw.slots < 0, draw.slots, np.take_along_axis(columns, draw.slots, axis=1)),
             "coefficients": draw.coefficients,

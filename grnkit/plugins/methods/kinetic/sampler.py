@@ -39,6 +39,15 @@ def _subtract(row: Array, factor: float, other: Array) -> None:
         row[c] -= factor * other[c]
 
 
+@inlined
+def _add_four(products: Array, column: int, w: Array, x: Array, y: Array, z: Array) -> None:
+    of_w, of_x, of_y, of_z = w[column], x[column], y[column], z[column]
+    if of_w == of_x == of_y == of_z == 0:  # as a hidden stimulus is, outside its own course
+        return
+    for c in range(len(products)):
+        products[c] += of_w * w[c] + of_x * x[c] + of_y * y[c] + of_z * z[c]
+
+
 @outlined
 def _products(state: _Regression, column: int) -> Array:
     products = state.products[column]
@@ -46,8 +55,12 @@ def _products(state: _Regression, column: int) -> Array:
         state.known[column] = True
         for c in range(len(products)):
             products[c] = 0
-        for row in range(len(state.table)):
-            _subtract(products, -state.table[row, column], state.table[row])
+        table = state.table
+        ungrouped = len(table) % 4
+        for row in range(ungrouped):
+            _subtract(products, -table[row, column], table[row])
+        for row in range(ungrouped, len(table), 4):  # four at once, as storing costs more than multiplying
+            _add_four(products, column, table[row], table[row + 1], table[row + 2], table[row + 3])
     return products
 
 

@@ -19,7 +19,7 @@ from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
 _NOISE_STEP = 3.0  # the factor by which constants move while there are no edges
 LEARNING_STEPS = (2.0, 1.5, 1.3, 1.2, 1.2)  # and after each of the first rounds
 _OUTSIDE_SLOTS = 8
-_REFIT_EVERY = 3  # rounds, for each target's own constants
+_REFIT_EVERY = 4  # rounds, for each target's own constants
 _TESTED_STATES = 3
 _SORTING_ROUNDS = 2  # after which the confounded targets are set aside
 _LEAST_CLEAR = 0.25  # unless they leave under this share

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from grnkit.core import Array, Floats, Ints
+from grnkit.core.matrices import unit_rows
 from grnkit.plugins.methods.kinetic.chains import Chains, contributions
 from grnkit.plugins.methods.kinetic.design import MOST_PULSES, Design, Scaled
-from grnkit.plugins.methods.profiles import unit_rows
 
 _NEWCOMERS = 8  # places besides one for each effect
 _AFFORDABLE = 1_100_000  # rows x genes x listed regulators

@@ -21,7 +21,7 @@ from grnkit.plugins.methods.kinetic.tempering import discount
 _PILOT_TARGETS = 150  # of more than twice as many, these are sampled first
 _PILOT_TESTED = 2  # further rounds of the pilot, whose edges are tested
 _MOST_RANKED_BY_LAG = 1000  # targets; in a whole genome, co-expression ranks better than an unproven lag
-_SMALL, _FEWEST_ROUNDS = 150_000, 6  # candidate edges up to which all rounds are run; rounds in any case
+_SMALL, _FEWEST_ROUNDS = 180_000, 6  # candidate edges up to which all rounds are run; rounds in any case
 _MOST_STARTS, _TARGETS_IN_ALL_STARTS = 12, 250
 _MOST_FOR_CELLS = 0.9  # trust, since the mean of many cells follows the kinetics of none exactly
 _CEILING = 0.99  # the model itself may be wrong
@@ -32,7 +32,7 @@ class SparseEffects(Method):
     """Give each edge its posterior probability of being one of a few effects on the target's production.
 
     `model` makes the candidate curves and `regressor` samples among them, for `rounds` rounds (fewer in
-    networks of over 150,000 candidate edges). Between rounds the `priors` carry what was learned from one
+    networks of over 180,000 candidate edges). Between rounds the `priors` carry what was learned from one
     target to the others, and the early rounds also learn the rates and the noise. So the result for one
     target depends on which others are included.
 
@@ -49,7 +49,7 @@ class SparseEffects(Method):
     model: IntegratedOde = attrs.Factory(IntegratedOde)
     regressor: SingleEffects = attrs.Factory(SingleEffects)
     priors: tuple[EdgePrior, ...] = (Hubs(), Perturbations())
-    rounds: int = attrs.field(default=24, validator=ge(2))
+    rounds: int = attrs.field(default=20, validator=ge(2))
 
     def infer(self, data: Dataset, run: Run) -> Network:
         design = self.model.design(data)
