@@ -15,6 +15,7 @@ from grnkit.analysis.expression import expression_of, log_values
 from grnkit.analysis.regulons import Regulons, regulons_of
 from grnkit.analysis.sources import Source
 from grnkit.core import Array, Dataset, Floats, Matrix, counted, dense, spread_out
+from grnkit.core.matrices import unit_rows
 
 _MOST_SAMPLES = 500  # that the weights are learned from
 _ROUNDS = 12
@@ -190,7 +191,7 @@ def _dominant_programs(profiles: Array, states: int) -> tuple[Array, Array]:
 def _learned_weights(regulons: Regulons, profiles: Array, prior_share: float) -> Floats:
     """Alternate between the activities given the weights, and each gene's weights given the activities."""
     targets, gene = np.unique(regulons.gene, return_inverse=True)
-    regulator, profiles = regulons.regulator, _unit_rows(profiles[targets])
+    regulator, profiles = regulons.regulator, _standardised(profiles[targets])
     # Genes with the same number of regulators are solved together: each batch is genes x their edges.
     by_gene, degrees = np.argsort(gene, kind="stable"), np.bincount(gene)
     starts = np.cumsum(degrees) - degrees
@@ -203,7 +204,7 @@ def _learned_weights(regulons: Regulons, profiles: Array, prior_share: float) ->
     for _ in range(_ROUNDS):
         matrix = regulons.matrix(weights.astype(np.float32))[:, targets]
         overlap = (matrix @ matrix.T).toarray() + np.eye(matrix.shape[0], dtype=np.float32)
-        activities = _unit_rows(np.linalg.solve(overlap, matrix @ profiles))
+        activities = _standardised(np.linalg.solve(overlap, matrix @ profiles))
         among = activities @ activities.T + _RIDGE * np.eye(len(activities), dtype=np.float32)
         with_targets = (profiles @ activities.T)[gene, regulator]
         fitted = np.empty(len(gene))
@@ -217,6 +218,5 @@ def _learned_weights(regulons: Regulons, profiles: Array, prior_share: float) ->
     return weights
 
 
-def _unit_rows(rows: Array) -> Array:
-    centred = rows - rows.mean(axis=1, keepdims=True)
-    return centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-12)
+def _standardised(rows: Array) -> Array:
+    return unit_rows(rows - rows.mean(axis=1, keepdims=True))

@@ -27,8 +27,8 @@ def print_network(network: Network, already_said: Collection[str]) -> None:
 
 def _self_check(check: Mapping[str, Any]) -> str:
     return (
-        f"Self-check: {check['hidden_genes']:,} known genes were hidden, and their regulators found again"
-        f" with average precision {check['average_precision']:.3f} (chance {check['chance']:.3f};"
+        f"Self-check: {check['hidden_genes']:,} genes were hidden from the prior, and their regulators"
+        f" found again with average precision {check['average_precision']:.3f} (chance {check['chance']:.3f};"
         f" regulon size alone {check['regulon_size_alone']:.3f})."
     )
 

@@ -15,6 +15,11 @@ def blank(shape: tuple[int, int], kind: type = np.float64) -> Array:
     return np.frombuffer(bytearray(shape[0] * shape[1] * np.dtype(kind).itemsize), kind).reshape(shape)
 
 
+def unit_rows(values: Array) -> Array:
+    """Scale each row of a dense array to length 1. A row of zeros stays."""
+    return values / (np.linalg.norm(values, axis=-1, keepdims=True) + 1e-12)
+
+
 def stored(matrix: Matrix) -> Floats:
     """Return the values that are held: all of a dense matrix, and the non-zeros of a sparse one."""
     return matrix.data if is_sparse(matrix) else matrix

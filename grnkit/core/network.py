@@ -84,6 +84,11 @@ class Network:
         return np.array([name.startswith(STIMULUS_PREFIX) for name in self.regulators], bool)
 
     @property
+    def between_genes(self) -> Bools:
+        """Mark the candidate edges that do not start at a stimulus."""
+        return self.candidates & ~self.is_stimulus[:, None]
+
+    @property
     def stimuli(self) -> tuple[str, ...]:
         return tuple(compress(self.regulators, self.is_stimulus))
 

@@ -98,7 +98,7 @@ def plot_network(source: Source, top: int | None = None, *, around: str | None =
             f"A drawing holds 1 to {MAX_DRAWN:,} edges, not {top:,}. For more, use `grnkit export`."
         )
     network = network_of(source)
-    leading, among = leading_edges(network), network.candidates & ~network.is_stimulus[:, None]
+    leading, among = leading_edges(network), network.between_genes
     if around is not None:
         gene = gene_finder((*network.regulators, *network.targets), network.symbols)(around)
         among &= np.isin(network.targets, gene)

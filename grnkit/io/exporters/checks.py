@@ -2,15 +2,10 @@
 
 import re
 
-from grnkit.core import Bools, InputError, Network, some
+from grnkit.core import InputError, Network, some
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 NOT_IN_A_CELL = re.compile("[\t\r\n]")  # of a format that has no quoting
-
-
-def between_genes(network: Network) -> Bools:
-    """Mark the candidate edges that do not start at a stimulus, which other tools would take for a gene."""
-    return network.candidates & ~network.is_stimulus[:, None]
 
 
 def refuse_names(network: Network, forbidden: re.Pattern[str], kind: str) -> None:

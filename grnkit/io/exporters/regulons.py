@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from grnkit.core import Bools, Exporter, Ints, Network
-from grnkit.io.exporters.checks import NOT_IN_A_CELL, between_genes, refuse_names
+from grnkit.io.exporters.checks import NOT_IN_A_CELL, refuse_names
 from grnkit.io.writing import write_tables, write_text
 
 
@@ -14,7 +14,7 @@ class _Regulons(Exporter):
     prefers_selected = True
 
     def eligible(self, network: Network) -> Bools:
-        return between_genes(network) & (network.scores > 0)
+        return network.between_genes & (network.scores > 0)
 
 
 @attrs.frozen

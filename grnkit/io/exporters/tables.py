@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from grnkit.core import Bools, Exporter, InputError, Ints, Network
-from grnkit.io.exporters.checks import NOT_IN_XML, between_genes, refuse_names
+from grnkit.io.exporters.checks import NOT_IN_XML, refuse_names
 from grnkit.io.writing import write_tables
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class _Scored(Exporter):
     separator: ClassVar[str | None] = "\t"  # None follows the file's name
 
     def eligible(self, network: Network) -> Bools:
-        return between_genes(network)
+        return network.between_genes
 
     def write(self, network: Network, rows: Ints, columns: Ints, path: Path) -> None:
         bare = Network(regulators=network.regulators, targets=network.targets, scores=network.scores)
@@ -58,7 +58,7 @@ class Arboreto(_Scored):
     separator = None
 
     def eligible(self, network: Network) -> Bools:
-        return between_genes(network) & (network.scores != 0)
+        return network.between_genes & (network.scores != 0)
 
 
 @attrs.frozen

@@ -21,6 +21,7 @@ from grnkit.core import (
     positions,
     spread_out,
 )
+from grnkit.core.matrices import unit_rows
 from grnkit.plugins.methods.evidence import (
     CORRELATION,
     as_scores,
@@ -30,7 +31,7 @@ from grnkit.plugins.methods.evidence import (
     with_description,
 )
 from grnkit.plugins.methods.odds import even_rate, likelihood_ratio, prior_log_odds
-from grnkit.plugins.methods.profiles import Profiles, mid_ranks, unit_rows
+from grnkit.plugins.methods.profiles import Profiles, mid_ranks
 
 _NEIGHBOURS = 20  # genes that help to read a regulator's profile
 _WEAK_NEIGHBOUR = 0.3  # with none closer than this correlation, they count for little

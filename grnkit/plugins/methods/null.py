@@ -2,7 +2,7 @@ import attrs
 import numpy as np
 from attrs.validators import ge, gt, lt
 
-from grnkit.core import Bools, Dataset, Floats, Ints, Method, Network, Run
+from grnkit.core import Dataset, Floats, Ints, Method, Network, Run
 from grnkit.plugins.methods.surrogates import surrogate
 
 _TESTED_PER_TARGET = 50  # the other regulators get a q-value of 1
@@ -48,7 +48,7 @@ class Null(Method):
         tested = np.isfinite(real) & (real != 0)
         least = _q_values(scores[0][tested], scores[1:].ravel(), self.draws)
         at = rows[tested], np.nonzero(tested)[1]
-        q_values = np.where(between_genes(network), np.float32(1), np.float32(np.nan))
+        q_values = np.where(network.between_genes, np.float32(1), np.float32(np.nan))
         selected = np.zeros(q_values.shape, bool)
         q_values[at], selected[at] = least, least <= self.fdr
         verdict = "Edges are selected" if selected.any() else "No edge between genes stands out"
@@ -66,13 +66,9 @@ class Null(Method):
         )
 
 
-def between_genes(network: Network) -> Bools:
-    return network.candidates & ~network.is_stimulus[:, None]
-
-
 def _best_of_each_target(network: Network) -> tuple[Ints, Floats]:
     """Return rows and scores, each as best regulators x targets. What is not tested scores minus infinity."""
-    scores = np.where(between_genes(network), network.scores, -np.inf)
+    scores = np.where(network.between_genes, network.scores, -np.inf)
     count = min(_TESTED_PER_TARGET, len(scores))
     blocks = np.array_split(scores, 1 + scores.size // 2_000_000, axis=1)
     rows = np.hstack([np.argpartition(block, -count, axis=0)[-count:].copy() for block in blocks])

@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from grnkit.core import Array, Dataset, Floats, Ints, Matrix, dense, is_sparse, positions, spread_out
+from grnkit.core.matrices import unit_rows
 
 _MOST_DIMENSIONS = 2000
 _BACKGROUND = 3000  # genes from which the global factors are learned
@@ -60,10 +61,6 @@ def mid_ranks(values: Array) -> Floats:
     """Rank all values from 1, ties sharing their mean rank. Importing scipy.stats would take a second."""
     _, level, counts = np.unique(values.ravel(), return_inverse=True, return_counts=True)
     return (np.cumsum(counts) - (counts - 1) / 2)[level]
-
-
-def unit_rows(values: Array) -> Array:
-    return values / (np.linalg.norm(values, axis=-1, keepdims=True) + 1e-12)
 
 
 @attrs.frozen(eq=False)

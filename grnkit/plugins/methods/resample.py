@@ -6,7 +6,6 @@ from attrs.validators import ge, optional
 
 from grnkit.core import Bools, Dataset, InputError, Ints, Method, Network, Run, Samples, positions
 from grnkit.core.matrices import constant_genes
-from grnkit.plugins.methods.null import between_genes
 
 _FEW_UNITS = 5  # fewer have under ten different halves
 
@@ -51,7 +50,7 @@ class Resample(Method):
 
     def infer(self, data: Dataset, run: Run) -> Network:
         network = run.network(self.method, data)
-        selected = 0 if network.selected is None else int((network.selected & between_genes(network)).sum())
+        selected = 0 if network.selected is None else int((network.selected & network.between_genes).sum())
         top = self.top or selected or len(network.targets)
         found, tried = np.zeros(network.scores.shape, np.float32), np.zeros(len(network.targets), np.intp)
         halves = _Units.of(data.samples).halves(self.draws, run.random(self))
@@ -95,7 +94,7 @@ class Resample(Method):
 
 def _among_best(network: Network, top: int) -> Bools:
     """Stimuli take no places, since a half lacks some of them. They need only score as well as the last."""
-    genes, supported = between_genes(network), network.scores != 0
+    genes, supported = network.between_genes, network.scores != 0
     at = network.ranking(top, genes & supported)
     best = ~genes & supported & (network.scores >= network.scores[at].min(initial=np.inf))
     best[at] = True

@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 
 from grnkit.core import NOT_IN_KEY, Array, Arrays, Block, Dataset, Floats, Matrix, Run, Task, dense
-from grnkit.core.matrices import constant_genes, stored, with_stored
+from grnkit.core.matrices import constant_genes, stored, unit_rows, with_stored
 
 MOST_COMPONENTS = 300
 NEIGHBOURS = 30
@@ -30,10 +30,6 @@ class Embedding:
         variances = (scores**2).sum(axis=0)
         flattened = scores * (1 + variances / (variances.mean() + 1e-30)) ** -flatten
         return cls(unit_rows(flattened.astype(np.float32)), means, spreads)
-
-
-def unit_rows(rows: Array) -> Array:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6)
 
 
 def _principal_components(values: Matrix, weights: Floats, means: Floats, spreads: Floats) -> Floats:
