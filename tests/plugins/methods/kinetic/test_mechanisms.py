@@ -166,8 +166,10 @@ def test_several_starts_steady_the_result_on_cells(shared, monkeypatch):
     data = grnkit.read(shared / "simulators" / "boolode_bf")
 
     def difference_between_seeds():
-        first, second = (Run(seed=seed).network(SparseEffects(rounds=12), data).scores for seed in (0, 1))
-        return np.nanmean(abs(first - second))
+        scores = np.array(
+            [Run(seed=seed).network(SparseEffects(rounds=12), data).scores for seed in range(4)]
+        )
+        return np.nanmean(abs(scores[:, None] - scores))  # over every pair, since one pair may agree by luck
 
     several = difference_between_seeds()
     monkeypatch.setattr(sparse_effects, "_MOST_STARTS", 1)
