@@ -154,6 +154,11 @@ class Samples:
             rows.setdefault(self.condition[row], []).append(row)
         return {name: np.array(r)[np.argsort(self.time[r], kind="stable")] for name, r in rows.items()}
 
+    @property
+    def is_perturbed(self) -> Bools:
+        """Mark the samples in which any gene is knocked out, knocked down or overexpressed."""
+        return np.fromiter(map(any, zip(*(getattr(self, kind) for kind in PERTURBATIONS), strict=True)), bool)
+
     def perturbed(self, *kinds: str) -> dict[str, list[int]]:
         """Return the rows in which each gene is perturbed in one of these ways (by default, in any)."""
         rows: dict[str, list[int]] = {}

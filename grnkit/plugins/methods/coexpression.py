@@ -46,6 +46,7 @@ _PER_LEVEL, _PER_SPREAD, _PER_MODULE = 0.65, 0.25, -0.45
 # An edge is likely only if its correlation survives the removal of the leading factors: it goes from not at
 # all to fully between these multiples of the typical correlation. Otherwise it stays under even odds.
 _SURVIVAL = (2, 4)
+_WITHOUT_ONE_SAMPLE = (0.4, 0.7)  # the same, for the share of it that survives the removal of any one sample
 _DOUBTFUL, _KEPT_ABOVE_DOUBT = 0.3, 0.25
 _BLOCK_EDGES = 1_000_000
 
@@ -62,6 +63,7 @@ class Coexpression(Method):
     Abundant and variable regulators start with better odds. One that varies with a large module starts with
     worse, since it is more often a member of the module than its cause.
     An edge that the ten leading components explain, as a batch or a rhythm would, stays under even odds.
+    So does one that rests on a single unperturbed sample, in which two genes may be outliers by chance.
     Time is ignored, and cells are compared within their type.
 
     The column `correlation` has the direction of the plain correlation. A likely edge with a negative one is
@@ -154,8 +156,8 @@ class _FindModules(Task):
 
 class _Regulators(NamedTuple):
     genes: Ints
-    plain: Array  # genes x dimensions
-    flat: Array
+    profiles: Profiles
+    flat: Array  # genes x dimensions
     rest: Array  # without the leading factors, and scaled so that a typical product is 1
     own_plain: Array  # regulators x dimensions
     averaged: Array  # a regulator's flat profile plus the weighted mean of its closest genes'
@@ -178,7 +180,7 @@ class _Regulators(NamedTuple):
         rest = unit_rows(flat[:, profiles.leading_factors :])
         return cls(
             genes=genes,
-            plain=profiles.plain,
+            profiles=profiles,
             flat=flat,
             rest=rest / _typical_correlation(rest, genes) ** 0.5,
             own_plain=profiles.plain[genes],
@@ -214,9 +216,11 @@ class _Correlate(Task):
         target, regulator = likely = np.nonzero(scores > _DOUBTFUL)
         rest = np.vecdot(regulators.rest[genes[target]], regulators.rest[regulators.genes[regulator]])
         kept = np.interp(rest * np.sign(correlations[likely]), _SURVIVAL, (_KEPT_ABOVE_DOUBT, 1))
+        shares = regulators.profiles.kept_without_one_sample(genes[target], regulators.genes[regulator])
+        kept = np.minimum(kept, np.interp(shares, _WITHOUT_ONE_SAMPLE, (_KEPT_ABOVE_DOUBT, 1)))
         scores[likely] = _DOUBTFUL + kept * (scores[likely] - _DOUBTFUL)
         scores[own] = np.nan
-        plain = regulators.plain[genes] @ regulators.own_plain.T
+        plain = regulators.profiles.plain[genes] @ regulators.own_plain.T
         return {
             "score": as_scores(scores, score_type(len(self.targets) * len(regulators.genes))),
             "correlation": (plain > 0).view(np.int8) + 2 * (plain < 0).view(np.int8),

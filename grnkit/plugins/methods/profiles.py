@@ -5,7 +5,7 @@ from typing import Self
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Dataset, Floats, Ints, Matrix, dense, is_sparse, positions, spread_out
+from grnkit.core import Array, Bools, Dataset, Floats, Ints, Matrix, dense, is_sparse, positions, spread_out
 from grnkit.core.matrices import unit_rows
 
 _MOST_DIMENSIONS = 2000
@@ -23,6 +23,7 @@ class Profiles:
     plain: Array  # the product of two rows is Pearson's correlation
     mean: Floats
     spread: Floats
+    unperturbed: Bools  # per column of `plain`: whether it is one sample, with no gene perturbed
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
@@ -31,18 +32,32 @@ class Profiles:
         if len(data.samples) <= _MOST_DIMENSIONS:
             vectors = centred.rows(slice(None)).T
             lengths = np.linalg.norm(vectors, axis=1)
+            unperturbed = ~data.samples.is_perturbed
         else:
             vectors, lengths = _projected(centred, _basis_genes(data))
+            unperturbed = np.zeros(vectors.shape[1], bool)
         weight = data.samples.weight
         mean, spread = weight @ data.values / weight.sum(), lengths / np.sqrt(weight.sum())
         varies = spread > _RESOLUTION * abs(mean)
         plain = vectors / np.where(varies, lengths, np.inf)[:, None]
-        return cls(np.ascontiguousarray(plain, np.float32), mean, spread)
+        return cls(np.ascontiguousarray(plain, np.float32), mean, spread, unperturbed)
 
     @property
     def leading_factors(self) -> int:
         """The number of principal components that may be mere batches, tissues, rhythms and the like."""
         return min(_LEADING_FACTORS, min(self.plain.shape) // 2)
+
+    def kept_without_one_sample(self, first: Ints, second: Ints) -> Array:
+        """Return the share of each pair's correlation that is left without the sample that adds most to it.
+
+        A sample with a perturbed gene is never left out, since it is meant to stand out.
+        """
+        x, y = self.plain[first], self.plain[second]
+        correlation = np.vecdot(x, y)
+        added = x * y * (np.sign(correlation)[:, None] * self.unperturbed)
+        most = np.arange(len(added)), added.argmax(axis=1)
+        lengths = np.sqrt(np.maximum((1 - x[most] ** 2) * (1 - y[most] ** 2), _RESOLUTION))
+        return (1 - added[most] / (abs(correlation) + _RESOLUTION)) / lengths
 
     def flattened(self, flatten: float) -> Array:
         """Return unit rows of principal components, largest first, each over its spread to this power."""

@@ -88,7 +88,7 @@ def test_of_two_alike_the_abundant_or_variable_regulator_leads(change):
 
 
 def test_a_member_of_a_large_module_starts_with_worse_odds():
-    equal = profiles.Profiles(np.zeros((2, 1)), np.ones(2), np.ones(2))
+    equal = profiles.Profiles(np.zeros((2, 1)), np.ones(2), np.ones(2), np.ones(1, bool))
     alone, member = coexpression._regulator_log_odds(equal, np.arange(2), np.array([0, 50]))
     assert member < alone - 1
 
@@ -118,3 +118,13 @@ def test_cells_of_one_type_and_labelled_cells_are_left_alone():
     data, _ = cells(0, 3)
     data = attrs.evolve(data, samples=attrs.evolve(data.samples, cell_type=("T",) * 600))
     assert FindCellTypes().apply(data) is data
+
+
+def test_two_outliers_in_one_sample_are_no_likely_edge_unless_a_gene_was_knocked_out():
+    values = np.random.default_rng(0).normal(size=(80, 330))
+    values[0, [0, 30]] = -25
+    data = Dataset.build(values, GENES, regulators=GENES[:30], targets=GENES[30:])
+    knockout = attrs.evolve(data.samples, knockout=[("G0",)] + [()] * 79)
+
+    assert infer(data).scores[0, 0] < 0.5
+    assert infer(attrs.evolve(data, samples=knockout)).scores[0, 0] > 0.5

@@ -1,6 +1,5 @@
 """Any design as rows of distinct states, free of the units of time and expression."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Self
 
@@ -118,10 +117,6 @@ def _marked(data: Dataset, *kinds: str) -> Bools:
     return marked
 
 
-def is_perturbed(samples: Samples) -> Iterator[bool]:
-    return map(any, zip(samples.knockout, samples.knockdown, samples.overexpression, strict=True))
-
-
 def _pooled(samples: Samples) -> Samples:
     """Make replicates of cells that are close in time, and of many cells with the same perturbation."""
     time, condition = samples.time.copy(), samples.condition
@@ -131,7 +126,7 @@ def _pooled(samples: Samples) -> Samples:
             bins = rank * _BINS // len(distinct)
             time[rows] = (np.bincount(bins, time[rows]) / np.bincount(bins))[bins]
     if samples.steady.sum() > _MOST_STEADY:
-        alike = samples.steady & list(is_perturbed(samples))
+        alike = samples.steady & samples.is_perturbed
         condition = tuple("" if pool else name for pool, name in zip(alike, condition, strict=True))
     return attrs.evolve(samples, time=time, condition=condition)
 
@@ -139,7 +134,7 @@ def _pooled(samples: Samples) -> Samples:
 def _used(samples: Samples) -> Ints:
     """Leave out samples of weight 0, and thin out a surplus of unperturbed steady states."""
     used, group = samples.weight > 0, samples.replicate_group
-    plain = used & samples.steady & ~np.fromiter(is_perturbed(samples), bool)
+    plain = used & samples.steady & ~samples.is_perturbed
     if len(states := np.unique(group[plain])) > _MOST_STEADY:
         used &= ~plain | np.isin(group, states[spread_out(len(states), _MOST_STEADY)])
     return np.flatnonzero(used)

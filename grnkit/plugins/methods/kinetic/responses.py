@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from grnkit.core import Array, Bools, Floats, Ints, positions, robust_spread
-from grnkit.plugins.methods.kinetic.observations import START, Observations, is_perturbed
+from grnkit.plugins.methods.kinetic.observations import START, Observations
 from grnkit.plugins.methods.kinetic.smoothing import course_noise
 
 _MOVED_WIDTH = 6.0  # the spread of a gene that a perturbation moves, in units of its noise
@@ -34,7 +34,7 @@ class Responses:
     @classmethod
     def of(cls, observations: Observations, values: Array) -> Self:
         samples = observations.samples
-        rows = np.flatnonzero(samples.steady & np.fromiter(is_perturbed(samples), bool))
+        rows = np.flatnonzero(samples.steady & samples.is_perturbed)
         reference, noise = _reference_and_noise(observations, values, rows)
         shifts = np.where(observations.usable[rows], (values[rows] - reference) / noise, 0).astype(np.float32)
         moved = _probability_moved(shifts) * observations.usable[rows]
