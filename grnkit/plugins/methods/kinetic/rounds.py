@@ -55,7 +55,7 @@ class Round(Task):
         design, indices = self.design, np.array(block.indices)
         random, scaled = block.random(block.names[0]), design.scaled(design.observations.targets[indices])
         chains, believed = self.chains.take(indices), self.beliefs.of(block.indices)
-        log_odds = self._log_odds(block.indices, believed)
+        log_odds, favour = self._log_odds(block.indices, believed)
         rows = scaled.rows * self.discount * bulk_share(design.observations, scaled.response)
 
         # Each target's columns: the intercept, those of its listed sources, and those that are in no pool.
@@ -84,19 +84,24 @@ class Round(Task):
                 self.regressor.draw(tables, source, log_odds[at], ridges[at], places[at], rows[at], random)
             )
         draw = Draw(*map(np.concatenate, zip(*draws, strict=True)))
+        sources, probabilities = design.source[columns[:, first_columns[:-1]]], draw.probability[:, :-1]
         return {
             "slots": np.where(draw.slots < 0, draw.slots, np.take_along_axis(columns, draw.slots, axis=1)),
             "coefficients": draw.coefficients,
             "noise": np.maximum(draw.residual / np.maximum(scaled.rows - 1, 1), _LEAST_NOISE),
             "constants": constants,
             "own_factors": factors,
-            "sources": design.source[columns[:, first_columns[:-1]]],
-            "probabilities": draw.probability[:, :-1].astype(np.float32),
+            "sources": sources,
+            "probabilities": probabilities.astype(np.float32),
+            "favour": (probabilities * np.take_along_axis(favour, sources, axis=1)).astype(np.float32),
             "balance": draw.balance[:, :-1].astype(np.float32),
         }
 
-    def _log_odds(self, targets: range, believed: Floats) -> Floats:
-        """Return targets x sources. Each outside influence has a rate of its own, learned like a hub's."""
+    def _log_odds(self, targets: range, believed: Floats) -> tuple[Floats, Array]:
+        """Return targets x sources: the prior log odds, and the sum of what edge priors added to them.
+
+        Each outside influence has a rate of its own, learned like a hub's.
+        """
         from grnkit.plugins.methods.kinetic.sampler import BARRED
 
         beliefs, regulators = self.beliefs, self.beliefs.regulators
@@ -105,14 +110,16 @@ class Round(Task):
         others = beliefs.degrees[regulators:] - believed[:, regulators:]
         rate = (others + _OUTSIDE_TARGETS) / (len(beliefs.sources) + 1)
         log_odds[:, regulators:-1] = prior_log_odds(rate if beliefs.sources.size else _OUTSIDE_RATE)
+        favour = np.zeros(log_odds.shape, np.float32)
         for prior in self.priors:
             with prior.attributing_errors():
                 factors = prior.log_factors(self.design, beliefs, targets)
                 require_finite("factors", factors, (len(targets), regulators))
             log_odds[:, :regulators] += factors
+            favour[:, :regulators] += np.maximum(factors, 0)
         own = self.design.observations.regulator_of_target[targets]
         log_odds[np.flatnonzero(own >= 0), own[own >= 0]] = BARRED
-        return log_odds
+        return log_odds, favour
 
     def _own_factors(self, chains: Chains, scaled: Scaled) -> Floats:
         """Move each target's decay rate and drift to their posterior means, given its present regulators."""

@@ -1,12 +1,11 @@
-"""The rounds of sampling, from empty chains to the mean over the last ones."""
+"""The rounds of sampling, from empty chains to the trust in their edges."""
 
-from collections.abc import Sequence
 from typing import Self
 
 import attrs
 import numpy as np
 
-from grnkit.core import Array, Arrays, Dataset, Floats, Matrix, Run
+from grnkit.core import Arrays, Dataset, Floats, Run
 from grnkit.plugins.methods.kinetic.beliefs import Beliefs
 from grnkit.plugins.methods.kinetic.chains import Chains
 from grnkit.plugins.methods.kinetic.competition import Competition, not_confounded, trust
@@ -105,13 +104,3 @@ class Sampling:
             return none
         last = self.history[-1]
         return attrs.evolve(none, sources=last["sources"], probabilities=last["probabilities"])
-
-
-def mean_over(draws: Sequence[Arrays], name: str, sources: int) -> Matrix:
-    """Return sparse targets x the first ``sources``: the mean of a value that rounds give per shortlist."""
-    from scipy import sparse
-
-    listed: Array = np.hstack([draw["sources"] for draw in draws])
-    values = np.hstack([draw[name] for draw in draws]) / len(draws)
-    kept = listed < sources
-    return sparse.csr_array((values[kept], (np.nonzero(kept)[0], listed[kept])), (len(listed), sources))

@@ -6,6 +6,7 @@ from attrs.validators import ge
 
 from grnkit.core import Arrays, Dataset, Floats, Method, Network, Run, spread_out
 from grnkit.plugins.methods.evidence import ENOUGH_TO_RANK, EVIDENCE, scattered, score_type, with_description
+from grnkit.plugins.methods.kinetic.averaging import averaged
 from grnkit.plugins.methods.kinetic.design import Design
 from grnkit.plugins.methods.kinetic.directions import with_directions
 from grnkit.plugins.methods.kinetic.edge_priors import EdgePrior, Hubs, Perturbations
@@ -13,7 +14,7 @@ from grnkit.plugins.methods.kinetic.fitted import FittedEffects
 from grnkit.plugins.methods.kinetic.integrated_ode import IntegratedOde
 from grnkit.plugins.methods.kinetic.observations import Observations
 from grnkit.plugins.methods.kinetic.rounds import Round
-from grnkit.plugins.methods.kinetic.sampling import LEARNING_STEPS, Sampling, mean_over
+from grnkit.plugins.methods.kinetic.sampling import LEARNING_STEPS, Sampling
 from grnkit.plugins.methods.kinetic.single_effects import SingleEffects
 from grnkit.plugins.methods.kinetic.support import support
 from grnkit.plugins.methods.kinetic.tempering import discount
@@ -70,13 +71,14 @@ class SparseEffects(Method):
         trust = trust * design.observations.share_used
         names, observations = self.model.input_names(data), design.observations
         shape = len(names), len(data.targets)
-        mean = mean_over(draws, "probabilities", len(names))
+        # For cells, the disagreement between the chains already makes the probabilities modest.
+        mean, balance = averaged(draws, len(names), correct=not observations.courses_of_cells)
         if not observations.has_times:
             mean = with_directions(mean, observations)
         mean = mean.tocoo()
         values = (_CEILING * mean.data).astype(score_type(shape[0] * shape[1]))
         scores, own = scattered(shape, mean.col, mean.row, values), observations.regulator_of_target
-        found = support(design, scores.T, mean_over(draws, "balance", len(names)), trust)
+        found = support(design, scores.T, balance, trust)
         scores[own[own >= 0], np.flatnonzero(own >= 0)] = np.nan
         edges, fitted = (shape, found.regulator, found.target), FittedEffects.of(design, model_draws)
         decay = fitted.decay / observations.step if observations.has_times else np.full(len(own), np.nan)

@@ -5,11 +5,15 @@ import numpy as np
 import pytest
 from scipy import sparse
 from scipy.stats import multivariate_t
+from sklearn.metrics import log_loss
 
 import grnkit
 from grnkit.core import Dataset, Run, Samples
+from grnkit.evaluation.candidates import find_candidates
+from grnkit.io.edges.reading import read_gold
 from grnkit.plugins.builtin import Beliefs, Hubs, IntegratedOde, Perturbations, SparseEffects
 from grnkit.plugins.methods.kinetic import learning, shortlist, sparse_effects
+from grnkit.plugins.methods.kinetic.averaging import averaged
 from grnkit.plugins.methods.kinetic.chains import Chains, log_evidence
 from grnkit.plugins.methods.kinetic.directions import with_directions
 from grnkit.plugins.methods.kinetic.filters import follow
@@ -186,3 +190,18 @@ def test_many_stimuli_are_shortlisted_too():
     network = Run().network(SparseEffects(rounds=6), data)
     assert network.scores[network.regulators.index("input:drug70"), 1] > 0.9
     assert shortlist.pools(IntegratedOde().design(data), 8, 17)[1].size < 30
+
+
+def test_the_correction_makes_the_probabilities_truer(shared, monkeypatch):
+    data = grnkit.read(shared / "gnw" / "01")
+    gold = read_gold(shared / "gnw" / "gold" / "01.tsv", data.genes)
+    run = Run()  # it keeps the rounds, so the second network costs little
+
+    def loss():
+        network = run.network(SparseEffects(rounds=12), data)
+        found = find_candidates(network, gold, "all")
+        return log_loss(found.truth[found.mask], network.scores[found.mask].clip(1e-4))
+
+    corrected = loss()
+    monkeypatch.setattr(sparse_effects, "averaged", lambda *given, correct: averaged(*given, correct=False))
+    assert corrected < 0.9 * loss()
