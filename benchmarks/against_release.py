@@ -1,6 +1,6 @@
 """`default` against its release 0.2.0: whole processes on one core, side by side.
 
-python benchmarks/against_release.py OLD_PYTHON DATA [WORK ...] [--seed N] [--plot FILE]
+python benchmarks/against_release.py OLD_PYTHON DATA [WORK ...] [--seed N]
 
 OLD_PYTHON is the Python of an environment with commit 6c2f68f and pandas 2, and DATA is the folder of public
 data. "20000-genes" and "two-workers" run only this version; the second needs two idle cores.
@@ -48,28 +48,14 @@ def run(python, options, scratch, workers=1, cold=False):
     return measure(*command, env=env if python == sys.executable else env | {"PYTHONPATH": ""})
 
 
-def plot(ratios: dict[str, float], path: Path) -> None:
-    from matplotlib import pyplot
-
-    pyplot.rcParams["svg.fonttype"] = "none"
-    figure, axes = pyplot.subplots(figsize=(6, 3), layout="constrained")
-    axes.bar_label(axes.barh(list(ratios)[::-1], list(ratios.values())[::-1]), fmt="%.1fx", padding=3)
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.set_xlabel("Times as fast as 0.2.0")
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(path, metadata={"Date": None})
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("old_python")
     parser.add_argument("data", type=Path)
     parser.add_argument("works", nargs="*")
     parser.add_argument("--seed", type=int, default=int(time.time()) % 10_000)
-    parser.add_argument("--plot", type=Path)
     arguments = parser.parse_args()
     print(f"Seed {arguments.seed}\n\n| Work | 0.2.0: CPU s, MB | Now: CPU s, MB | Ratio |\n{'| --- ' * 4}|")
-    ratios = {}
     with TemporaryDirectory() as name:
         scratch = Path(name)
         known = works(arguments.data, scratch, arguments.seed)
@@ -80,15 +66,12 @@ if __name__ == "__main__":
             options = known[work]()
             if work == "two-workers":
                 one, two = (run(sys.executable, options, scratch, workers).clock for workers in (1, 2))
-                print(f"| {work} | | {one:.1f} s, then {two:.1f} s by the clock | {one / two:.2f}x |")
+                print(f"| {work} | | {one:.1f} s, then {two:.1f} s by the clock | {one / two:.2f} |")
             elif work == "20000-genes":
                 new = run(sys.executable, options, scratch)
                 print(f"| {work} | | {new.cpu:.1f}, {new.megabytes:,.0f} | |")
             else:
                 old, new = (run(python, options, scratch, cold=work == "first-run") for python in pythons)
-                ratios[work] = old.cpu / new.cpu
                 costs = " | ".join(f"{cost.cpu:.1f}, {cost.megabytes:,.0f}" for cost in (old, new))
-                print(f"| {work} | {costs} | {ratios[work]:.1f}x |")
+                print(f"| {work} | {costs} | {old.cpu / new.cpu:.1f} |")
             sys.stdout.flush()
-    if arguments.plot:
-        plot(ratios, arguments.plot)

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import attrs
-import numpy as np
 
 from grnkit.api import recipes
 from grnkit.api.preparation import prepare
@@ -173,7 +172,6 @@ class Job:
 
 
 def _caveats(network: Network) -> list[str]:
-    least, most = (extreme.reduce(network.scores, axis=None) for extreme in (np.fmin, np.fmax))
-    if least < most or network.candidate_counts.sum() < 2:
+    if not network.is_flat:
         return []
     return ["Every edge has the same score: this network holds no information, and its order is arbitrary."]

@@ -74,9 +74,25 @@ class Network:
     def candidate_counts(self) -> Ints:
         """Count each regulator's candidate targets, with little spare memory."""
         missing = np.zeros(len(self.regulators), np.intp)
-        for start in range(0, len(self.targets), _TARGETS_AT_ONCE):
-            missing += np.isnan(self.scores[:, start : start + _TARGETS_AT_ONCE]).sum(axis=1)
+        for block in self._score_blocks():
+            missing += np.isnan(block).sum(axis=1)
         return len(self.targets) - missing
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether several candidate edges all have the same score, so that their order means nothing."""
+        least = most = np.nan
+        for block in self._score_blocks():
+            least = np.fmin.reduce(block, axis=None, initial=least)
+            most = np.fmax.reduce(block, axis=None, initial=most)
+            if least < most:
+                return False
+        return bool(self.candidate_counts.sum() > 1)
+
+    def _score_blocks(self) -> Iterator[Array]:
+        """Yield a few targets at a time, since a mask of all a genome's edges would be as large as it is."""
+        for start in range(0, len(self.targets), _TARGETS_AT_ONCE):
+            yield self.scores[:, start : start + _TARGETS_AT_ONCE]
 
     @property
     def is_stimulus(self) -> Bools:
@@ -200,10 +216,8 @@ def require_network(
         raise ValueError(
             "its network is not over the regulators and targets that it was given, in their order"
         )
-    # Reductions, since a mask of a whole genome's edges would be as large as the network.
-    least, most = (extreme.reduce(network.scores, axis=0) for extreme in (np.fmin, np.fmax))
-    infinite = np.isinf(least) | np.isinf(most)
+    infinite = np.concatenate([np.isinf(block).any(axis=0) for block in network._score_blocks()])
     if infinite.any():
         raise ValueError(f"its scores are infinite for {some(np.array(targets)[infinite])}")
-    if np.isnan(most).all():
+    if all(np.isnan(block).all() for block in network._score_blocks()):
         raise ValueError("its scores are all NaN")

@@ -57,11 +57,12 @@ class Blend(Method):
         scores = _scaled(second.scores, rows, max(1 - greatest / ENOUGH_TO_RANK, _LEAST_FALLBACK))
         weights = np.minimum(trust, 1 - _LEAST_FALLBACK)
         scores[own.regulator, own.target] += own.values * weights[own.target]
+        second = attrs.evolve(second, scores=np.broadcast_to(0.0, second.scores.shape))
         other_facts = {name: _aligned(values, rows) for name, values in second.edge_facts.items()}
         methods = {**first.facts.get("methods", {}), **second.facts.get("methods", {})}
         facts = {**second.facts, **first.facts, "methods": methods, "trust": round(greatest, 3)}
         labels, notes = {**second.edge_labels, **first.edge_labels}, (*first.notes, *second.notes)
-        other_signs = _Entries.of(None if second.signs is None else _aligned(second.signs, rows))
+        other_signs = _Entries.of(second.signs).renumbered(positions(second.regulators, first.regulators))
         del second
 
         edge_facts = {name: scattered(shape, *entries) for name, entries in own_facts.items()}
@@ -100,6 +101,11 @@ class _Entries(NamedTuple):
             return cls(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.int8))
         regulator, target = marked_edges(values, lambda block: block != 0)
         return cls(regulator, target, values[regulator, target])
+
+    def renumbered(self, rows: Ints) -> _Entries:
+        """Give each regulator its new row, and drop those whose row is -1."""
+        kept = rows[self.regulator] >= 0
+        return _Entries(rows[self.regulator][kept], self.target[kept], self.values[kept])
 
 
 def _signs(scores: Array, trust: Floats, own: _Entries, other: _Entries) -> Array:

@@ -35,6 +35,9 @@ class Scaled(NamedTuple):
     full_range: Floats  # from absent to the greatest level, on the scale of the response
     rows: Ints  # how many have a precision above 0
 
+    def take(self, genes: slice) -> Scaled:
+        return self._make(field[genes] for field in self)
+
 
 @attrs.frozen(kw_only=True, eq=False, slots=False)
 class Design:

@@ -79,7 +79,7 @@ class Round(Task):
         # A few tables at a time, so that they are still in the cache when they are sampled.
         draws, at_once = [], max(CACHED_VALUES // (len(design.activity) * columns.shape[1]), 1)
         for at in (slice(first, first + at_once) for first in range(0, len(indices), at_once)):
-            tables, _ = design.whitened(Scaled(*(field[at] for field in scaled)), columns[at], constants[at])
+            tables, _ = design.whitened(scaled.take(at), columns[at], constants[at])
             draws.append(
                 self.regressor.draw(tables, source, log_odds[at], ridges[at], places[at], rows[at], random)
             )

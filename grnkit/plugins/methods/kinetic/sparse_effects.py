@@ -71,8 +71,9 @@ class SparseEffects(Method):
         trust = trust * design.observations.share_used
         names, observations = self.model.input_names(data), design.observations
         shape = len(names), len(data.targets)
-        # For cells, the disagreement between the chains already makes the probabilities modest.
-        mean, balance = averaged(draws, len(names), correct=not observations.courses_of_cells)
+        # For cells, the chains' disagreement tempers the mean. With no times, `with_directions` favours hubs.
+        is_bulk_course = observations.has_times and not observations.courses_of_cells
+        mean, balance = averaged(draws, len(names), correct=is_bulk_course)
         if not observations.has_times:
             mean = with_directions(mean, observations)
         mean = mean.tocoo()
