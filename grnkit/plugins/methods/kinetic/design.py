@@ -36,7 +36,7 @@ class Scaled(NamedTuple):
     rows: Ints  # how many have a precision above 0
 
     def take(self, genes: slice) -> Scaled:
-        return self._make(field[genes] for field in self)
+        return Scaled._make(field[genes] for field in self)
 
 
 @attrs.frozen(kw_only=True, eq=False, slots=False)
