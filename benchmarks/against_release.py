@@ -3,7 +3,7 @@
 python benchmarks/against_release.py OLD_PYTHON DATA [WORK ...] [--seed N]
 
 OLD_PYTHON is the Python of an environment with commit 6c2f68f and pandas 2, and DATA is the folder of public
-data. "20000-genes" and "two-workers" run only this version; the second needs two idle cores.
+data. "20000-genes" and those with "two-workers" run only this version; the latter need two idle cores.
 """
 
 import argparse
@@ -38,6 +38,9 @@ def works(data: Path, scratch: Path, seed: int) -> dict:
         "first-run": simulated(genes=10, series=5),
         "20000-genes": simulated(genes=20_000, series=3, points=10, **SERIES_ONLY),
         "two-workers": lambda: shapes.short_course(scratch / "genome", seed),
+        "two-workers-long": simulated(
+            listed=True, genes=6_000, regulators=300, series=6, points=21, knockouts=100, knockdowns=0
+        ),
     }
 
 
@@ -64,7 +67,7 @@ if __name__ == "__main__":
             run(python, known["first-run"](), scratch)
         for work in arguments.works or known:
             options = known[work]()
-            if work == "two-workers":
+            if work.startswith("two-workers"):
                 one, two = (run(sys.executable, options, scratch, workers).clock for workers in (1, 2))
                 print(f"| {work} | | {one:.1f} s, then {two:.1f} s by the clock | {one / two:.2f} |")
             elif work == "20000-genes":
