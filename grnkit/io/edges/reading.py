@@ -15,6 +15,7 @@ from grnkit.io.edges.headings import BACKWARD
 from grnkit.io.edges.listed import Listed
 from grnkit.io.edges.lists import NAME_SEPARATOR, read_list, with_whole_header
 from grnkit.io.edges.matrices import is_matrix, read_matrix
+from grnkit.io.edges.numbered import numbered_columns, read_numbered
 from grnkit.io.edges.sets import layout_of_sets, read_sets
 from grnkit.io.gene_names import GeneNames
 from grnkit.io.limits import require_memory
@@ -181,6 +182,8 @@ def _read(
     headed = Ends.named(table.header, table.head).complete and not re.search(
         r"\.(gm[tx]|sif)\b", table.name.lower()
     )
+    if numbered := numbered_columns(table):
+        return read_numbered(table, numbered)
     if not headed and (layout := layout_of_sets(table, genes.resembles)):
         listed = read_sets(table, layout)
     elif not headed and is_matrix(table):

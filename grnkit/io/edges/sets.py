@@ -37,8 +37,6 @@ def layout_of_sets(table: TextTable, is_gene: IsGene) -> str | None:
     later = [cell for row in long for cell in row[2:] if cell]
     if not later or any(map(is_value, later)) or not rows[0][0] or is_value(rows[-1][0]):
         return None
-    if len(rows[0]) > 2 and _end_before_numbered_columns(rows[0]):
-        return "targets"
     seconds = {row[1] for row in long}
     genes_follow = sum(map(is_gene, later)) > len(later) / 2
     ragged = len(set(map(len, long))) > 1
@@ -67,8 +65,7 @@ def read_sets(table: TextTable, layout: str) -> Listed:
         rows = [row[0].split() for row in rows]
     skipped = 1 if layout.endswith("targets") else 2
     rows = [row for row in rows if len(row) > skipped]
-    numbered_end = _end_before_numbered_columns(rows[0]) if rows and layout == "targets" else None
-    if numbered_end or (rows and has_edge_headings(rows[0][: skipped + 1]) and not rows[0][0][-1].isdigit()):
+    if rows and has_edge_headings(rows[0][: skipped + 1]) and not rows[0][0][-1].isdigit():
         rows = rows[1:]  # a header
     if not rows:
         raise InputError(f"{table.name} lists no edges.")
@@ -91,20 +88,7 @@ def read_sets(table: TextTable, layout: str) -> Listed:
         headed=False,
         notes=table.notes,
     )
-    if numbered_end == "target":
-        listed = attrs.evolve(listed, regulators=listed.targets, targets=listed.regulators)
     return listed if layout == "type" else named_after_regulons(listed)
-
-
-def _end_before_numbered_columns(row: list[str]) -> str | None:
-    """Return which end the first column holds, under a header such as TF, t1, t2 or gene, TF1, TF2."""
-    stem = row[1].removesuffix("1")
-    if row[1:] != [f"{stem}{number}" for number in range(1, len(row))]:
-        return None
-    first, later = name_column(row[0]), name_column(stem)
-    if first and first.end == "either":
-        return later and ("target" if later.end == "regulator" else "regulator")
-    return first.end if first and not row[0][-1].isdigit() else None
 
 
 def named_after_regulons(listed: Listed) -> Listed:
