@@ -127,6 +127,8 @@ def main() -> None:
     try:
         build_app()(prog_name="grnkit")
     except SystemExit as ending:
+        if ending.code == 130:  # typer's answer to Ctrl-C while it parses the arguments
+            raise KeyboardInterrupt from None
         if ending.code == 1:  # a worker may be deep in a kernel, and Python would wait for it
             sys.stdout.flush()
             sys.stderr.flush()

@@ -121,3 +121,14 @@ def test_a_stopped_run_continues_to_the_identical_result(data, tmp_path):
 
     assert "Resuming" in resumed.stderr
     assert (out / "edges.tsv").read_bytes() == (tmp_path / "undisturbed" / "edges.tsv").read_bytes()
+
+
+def test_ctrl_c_while_arguments_are_parsed_ends_like_any_other():
+    script = (
+        "import signal, typer.core\n"
+        "typer.core.TyperGroup.parse_args = lambda *_: signal.raise_signal(signal.SIGINT)\n"
+        "from grnkit.__main__ import main\n"
+        "main()"
+    )
+    done = subprocess.run([sys.executable, "-c", script, "list"], capture_output=True)
+    assert (done.returncode, b"Traceback" in done.stderr, b"Interrupted" in done.stderr) == (1, False, True)
