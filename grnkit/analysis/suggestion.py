@@ -118,7 +118,7 @@ def _expressed_at_rest(network: Network, data: Dataset) -> Floats:
     at_rest = samples.steady & ~samples.stimulus.any(axis=1)
     for rows in samples.courses.values():
         at_rest[rows[samples.time[rows] == samples.time[rows[0]]]] = True
-    at_rest[[row for rows in samples.perturbed().values() for row in rows]] = False
+    at_rest &= ~samples.is_perturbed
     columns, shares = positions(network.regulators, data.genes), np.ones(len(network.regulators))
     if not at_rest.any() or is_sparse(data.values):  # the highest count among cells is mostly noise
         return shares

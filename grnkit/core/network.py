@@ -19,7 +19,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _EDGES_AT_ONCE = 200_000
-_TARGETS_AT_ONCE = 1000
+_EDGES_IN_A_SPAN = 1_000_000
+
+
+def target_spans(values: Array) -> list[slice]:
+    """Split the columns of a regulators x targets array into blocks that are cheap to copy."""
+    step = _EDGES_IN_A_SPAN // max(len(values), 1) + 1
+    return [slice(start, start + step) for start in range(0, values.shape[1], step)]
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -91,8 +97,7 @@ class Network:
 
     def _score_blocks(self) -> Iterator[Array]:
         """Yield a few targets at a time, since a mask of all a genome's edges would be as large as it is."""
-        for start in range(0, len(self.targets), _TARGETS_AT_ONCE):
-            yield self.scores[:, start : start + _TARGETS_AT_ONCE]
+        return (self.scores[:, span] for span in target_spans(self.scores))
 
     @property
     def is_stimulus(self) -> Bools:

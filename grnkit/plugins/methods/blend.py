@@ -4,13 +4,13 @@ import attrs
 import numpy as np
 
 from grnkit.core import Array, Dataset, Floats, InputError, Ints, Method, Network, Run, positions
+from grnkit.core.network import target_spans
 from grnkit.plugins.methods.evidence import (
     ENOUGH_TO_RANK,
     TRUSTED,
     as_scores,
     marked_edges,
     scattered,
-    target_spans,
     with_description,
 )
 from grnkit.plugins.methods.probabilities import probabilities

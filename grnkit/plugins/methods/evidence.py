@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from grnkit.core import Array, Bools, Ints, Method
+from grnkit.core.network import target_spans
 
 # The codes and labels of the edge facts `evidence` and `correlation`.
 COEXPRESSION, TIME_LAG, PERTURBATION = range(3)
@@ -15,7 +16,6 @@ CORRELATION = ("", "+", "-")
 ENOUGH_TO_RANK = 0.2  # the trust from which the kinetic model ranks edges without co-expression
 TRUSTED = 0.5  # the trust from which the kinetic model's own lags and signs are reported
 
-_EDGES_AT_ONCE = 1_000_000
 _MOST_SINGLE_PRECISION = 100_000_000  # edges; the scores of a larger network take half the memory
 
 
@@ -28,12 +28,6 @@ def as_scores(probabilities: Array, kind: type[np.floating] | np.dtype) -> Array
     if kind == np.float16:
         probabilities = (probabilities.astype(np.float32, copy=False) + 0.5) - 0.5  # to multiples of 2^-24
     return probabilities.astype(kind, copy=False)
-
-
-def target_spans(values: Array) -> list[slice]:
-    """Split the columns of a regulators x targets array into blocks that are cheap to copy."""
-    step = _EDGES_AT_ONCE // len(values) + 1
-    return [slice(start, start + step) for start in range(0, values.shape[1], step)]
 
 
 def marked_edges(values: Array, mark: Callable[[Array], Bools]) -> tuple[Ints, Ints]:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from grnkit.core import Dataset, Ints, Network, counted
-from grnkit.plugins.methods.evidence import TRUSTED, target_spans
+from grnkit.core.network import target_spans
+from grnkit.plugins.methods.evidence import TRUSTED
 
 _FEW_STATES = 30
 _PHRASES = {

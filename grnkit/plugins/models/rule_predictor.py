@@ -161,8 +161,7 @@ def _text(rules: RuleSet, node: int) -> str:
 def _wild_type(rules: RuleSet, data: Dataset) -> Array:
     """Return the levels of the first unperturbed steady state, or else of the first unperturbed sample."""
     states = data.averaged()
-    samples, perturbed = states.samples, np.zeros(len(states.samples), bool)
-    perturbed[[row for rows in samples.perturbed().values() for row in rows]] = True
+    samples, perturbed = states.samples, states.samples.is_perturbed
     order = np.lexsort((~samples.steady, samples.stimulus.any(axis=1), perturbed, samples.weight == 0))
     return rules.levels.of(states.take(order[:1]), rules.levels.nodes)[0]
 

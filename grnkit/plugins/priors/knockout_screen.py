@@ -54,8 +54,8 @@ class KnockoutScreen:
 
 def _wild_type_starts(states: Dataset, pool: list[int]) -> Ints:
     """Return the first points that are no further from the usual state than twice a typical knockout is."""
-    perturbed = {row for rows in states.samples.perturbed().values() for row in rows}
-    starts = np.array([r[0] for r in states.samples.courses.values() if r[0] not in perturbed], np.intp)
+    perturbed = states.samples.is_perturbed
+    starts = np.array([r[0] for r in states.samples.courses.values() if not perturbed[r[0]]], np.intp)
     steady = dense(states.values[pool])
     usual = np.median(steady, axis=0)
     typical = np.median(np.abs(steady - usual).mean(axis=1))

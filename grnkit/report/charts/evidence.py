@@ -62,8 +62,7 @@ def _course_order(samples: Samples) -> list[str]:
 
 
 def _steady_groups(samples: Samples) -> list[str]:
-    perturbed = np.zeros(len(samples), bool)
-    perturbed[[row for rows in samples.perturbed().values() for row in rows]] = True
+    perturbed = samples.is_perturbed
     groups = np.array(design.groups(samples), object)
     others = samples.steady & ~perturbed
     groups[others] = design.at_most(_MOST_GROUPS, groups[others].tolist())

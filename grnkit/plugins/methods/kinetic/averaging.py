@@ -22,9 +22,10 @@ def averaged(draws: Sequence[Arrays], sources: int, *, correct: bool) -> tuple[M
 
     Done within the sampler, the same correction would let a hub feed on its own edges.
     """
-    mean, favour, balance = (_mean(draws, name, sources) for name in ("probabilities", "favour", "balance"))
+    mean, balance = _mean(draws, "probabilities", sources), _mean(draws, "balance", sources)
     if not correct:
         return mean, balance
+    favour = _mean(draws, "favour", sources)
     p = np.clip(mean.data.astype(float), *_NEAREST)
     odds = (p / (1 - p)) ** _SLOPE * np.exp(_PER_FAVOUR * favour.data / p + _OFFSET)
     corrected = odds / (1 + odds) * (mean.data > 0)
